@@ -1,0 +1,1 @@
+"""An independent audit of what rtk saves your coding agents."""

@@ -1,0 +1,1 @@
+"""The command line. Each command has its own module, which imports heavy parts only when it runs."""

@@ -1,0 +1,188 @@
+"""rtk's history.db, from 0.28 on: its runs, its parse failures and its hook decisions."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from rtk_ledger.records import SECOND, Decision, Fact, RowMode, RtkRow
+from rtk_ledger.sources.base import MAX_COUNT, Batch, Reading, Source, itself
+from rtk_ledger.sources.foreign_db import ForeignDatabase, with_wal
+from rtk_ledger.sources.rtk_config import history_paths
+from rtk_ledger.text.redact import redact, storable
+from rtk_ledger.text.times import parse_time, to_datetime
+
+T = TypeVar("T")
+
+# Before 0.36 a reader holds up rtk's writes, so each query is kept to a few milliseconds.
+_PAGE_ROWS = 10_000
+_REQUIRED = {"timestamp", "original_cmd", "rtk_cmd", "input_tokens", "output_tokens", "saved_tokens"}
+_FORM = re.compile(r"(?:rtk)?(:toml|:passthrough| fallback:| proxy\b| bypass\b)? ?([\w.+-]{0,40})")
+_MODES: dict[str, RowMode] = {
+    ":passthrough": "passthrough",
+    " fallback:": "fallback",
+    " proxy": "bypass",
+    " bypass": "bypass",
+}
+_FRACTION = re.compile(r"\.(\d+)")
+_cached_redact = lru_cache(maxsize=20_000)(redact)
+_cached_time = lru_cache(maxsize=4096)(parse_time)
+
+
+def read(reading: Reading) -> Iterator[Batch]:
+    with ForeignDatabase(reading.path) as database:
+        columns = database.columns("commands")
+        if not columns and not database.query("SELECT 1 FROM sqlite_master"):
+            return  # rtk has made the file and not yet its tables
+        if missing := _REQUIRED - columns:
+            raise ValueError(f"not an rtk history: it has no commands.{min(missing)}")
+        history = _History(database, reading)
+        project = "project_path" if "project_path" in columns else "''"
+        selected = f"original_cmd, rtk_cmd, input_tokens, output_tokens, saved_tokens, {project}"
+        for rows, done in history.pages("commands", selected, history.run):
+            yield Batch(rows=rows, done=done)
+        if database.columns("parse_failures"):
+            for rows, _ in history.pages(
+                "parse_failures", "raw_command, fallback_succeeded", history.failure
+            ):
+                yield Batch(rows=rows)
+        if not history.legacy:
+            selected = "session_id, tool_use_id, project_path, raw_cmd, decision, rewritten_cmd, rtk_version"
+            for facts, _ in history.pages("hook_decisions", selected, _decision):
+                yield Batch(facts=facts)
+
+
+class _History:
+    def __init__(self, database: ForeignDatabase, reading: Reading) -> None:
+        self._database = database
+        self._reading = reading
+        self._marks: dict[str, list[Any]] = json.loads(reading.cursor or "{}")
+        self._stamp = ""
+        self._twins: Counter[tuple[int, int]] = Counter()
+        self._previous = (0, 0)
+        self.legacy = int(not database.columns("hook_decisions"))
+
+    def pages(
+        self, table: str, columns: str, convert: Callable[..., T | None]
+    ) -> Iterator[tuple[list[T], float]]:
+        """Yield the rows that are new since the cursor, with the share of them that is done."""
+        first = after = self._resume_after(table)
+        [(last,)] = self._database.query(f"SELECT max(rowid) FROM {table}")
+        sql = f"SELECT rowid, timestamp, {columns} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT ?"
+        damaged, example, self._stamp = 0, "", ""
+        while page := self._database.query(sql, (after, _PAGE_ROWS)):
+            records = []
+            for row in page:
+                try:
+                    if (record := convert(*row)) is not None:
+                        records.append(record)
+                except (ValueError, TypeError, AttributeError) as error:
+                    damaged += 1
+                    example = example or f"row {row[0]}: {error}"
+            after, stamp = page[-1][:2]
+            # The next import starts at the first row with this stamp, so that twins keep their numbers.
+            if self._marks.get(table, [0, ""])[1] != str(stamp):
+                self._marks[table] = [next(row[0] for row in page if row[1] == stamp), str(stamp)]
+            self._reading.cursor = json.dumps(self._marks)
+            yield records, min(1.0, (after - first) / max(1, (last or 0) - first))
+        if damaged:
+            self._reading.problems.append(f"skipped {damaged} damaged rows of {table} ({example})")
+
+    def _resume_after(self, table: str) -> int:
+        """Ids restart after a reset, so the cursor holds only while its row still has its time."""
+        row_id, stamp = self._marks.get(table, (0, ""))
+        if self._database.query(f"SELECT timestamp FROM {table} WHERE rowid = ?", (row_id,)) == [(stamp,)]:
+            return int(row_id) - 1
+        self._marks.pop(table, None)
+        return -1
+
+    def run(
+        self, _: int, stamp: str, original: str, form: str, tokens_in: int, out: int, saved: int, project: str
+    ) -> RtkRow:
+        if not (0 <= tokens_in <= MAX_COUNT and 0 <= out <= MAX_COUNT and abs(saved) <= MAX_COUNT):
+            raise ValueError("an impossible token count")
+        mode, verb = _mode_and_verb(form[:60])
+        return RtkRow(
+            _nanoseconds(stamp),
+            int(tokens_in),
+            int(out),
+            self._twin(stamp, (tokens_in, out)),
+            int(saved),
+            _cached_redact(original.strip()) if len(original) < 200 else redact(original.strip()),
+            verb,
+            mode,
+            storable(project or ""),
+            self.legacy,
+        )
+
+    def failure(self, row_id: int, stamp: str, command: str, fallback_ran: int) -> RtkRow | None:
+        """A fallback that ran has just written its own row to `commands`: one event, already counted."""
+        if fallback_ran and self._has_run_near(parse_time(stamp), command):
+            return None
+        form = f"rtk fallback: {redact(command)}"
+        row = self.run(row_id, stamp, command, form, 0, 0, 0, "")
+        row.mode = "fallback" if fallback_ran else "failed"
+        return row
+
+    def _has_run_near(self, micros: int, command: str) -> bool:
+        # rtk waits up to five seconds for a busy database between the two writes.
+        since, until = (to_datetime(micros + gap * SECOND).isoformat()[:19] for gap in (-6, 2))
+        same = "? IN (original_cmd, substr(rtk_cmd, 15))"
+        sql = f"SELECT 1 FROM commands WHERE timestamp BETWEEN ? AND ? AND {same} LIMIT 1"
+        return bool(self._database.query(sql, (since, until, command)))
+
+    def _twin(self, stamp: str, counts: tuple[int, int]) -> int:
+        if stamp != self._stamp:
+            self._stamp, self._previous = stamp, counts
+            if self._twins:
+                self._twins.clear()
+            return 0
+        self._twins[self._previous] += 1
+        self._previous = counts
+        return self._twins[counts]
+
+
+@lru_cache(maxsize=4096)
+def _mode_and_verb(form: str) -> tuple[RowMode, str]:
+    match = _FORM.match(form)
+    assert match  # every part of the pattern is optional
+    return _MODES.get(match[1], "filter"), redact(match[2])
+
+
+def _nanoseconds(stamp: str) -> int:
+    if len(stamp) == 35 and stamp.endswith("+00:00") and stamp[19] == ".":
+        # rtk's usual form. Neighbouring rows share the hour, so it is parsed once.
+        seconds = int(stamp[14:16]) * 60 + int(stamp[17:19])
+        return _cached_time(stamp[:13]) * 1000 + seconds * 1_000_000_000 + int(stamp[20:29])
+    fraction = _FRACTION.search(stamp)
+    return parse_time(stamp) * 1000 + (int(fraction[1].ljust(9, "0")[6:9]) if fraction else 0)
+
+
+def _decision(
+    _: int,
+    stamp: str,
+    session: str,
+    call_id: str,
+    project: str | None,
+    asked: str,
+    decision: str,
+    rewritten: str | None,
+    version: str,
+) -> Fact:
+    return Decision(
+        key=storable(call_id or stamp),
+        time_us=parse_time(stamp),
+        session=storable(session),
+        project=storable(project or ""),
+        asked=redact(asked),
+        ran=redact(rewritten or ""),
+        decision=storable(decision),
+        rtk_version=storable(version),
+    )
+
+
+SOURCE = Source(
+    "rtk", "rtk history", 1, history_paths, itself, read, with_wal, streams=True, counts_tokens=False
+)

@@ -1,0 +1,60 @@
+"""Works out what a plain `ls` would have printed from the listing that rtk printed instead."""
+
+import re
+
+from rtk_ledger.records import Listing
+from rtk_ledger.text.family import short_flags, step_invocation
+from rtk_ledger.text.shell import steps
+from rtk_ledger.text.tokens import Tokenizer, byte_length
+
+_FILE = re.compile(r"(.+)  \d+(?:\.\d)?[BKMG]")
+_FOLDER = re.compile(r"([^\s?].*)/")
+_HIDDEN = re.compile(r"\[\+(\d{1,6}) hidden: rtk recall \w+\]")
+_REMARK = re.compile(r"\(empty\)|(?:📊|Summary:) \d+ files.*|\.\.\. \(.*\)")
+# Options that change at most the order of the names, or whether dotfiles are among them.
+_SAME_NAMES = frozenset("1aAtrSh")
+
+
+def compare_listing(command: str, shown: str, tokenizer: Tokenizer) -> Listing | None:
+    """Return None unless the command has exactly one plain `ls` and the output holds rtk's listing."""
+    found = [step_invocation(step).words for step in steps(command) if not step.diverted]
+    listings = [words for words in found if words[:1] == ("ls",)]
+    if len(listings) != 1:
+        return None
+    words = listings[0]
+    flags = set(short_flags(words))
+    if not flags <= _SAME_NAMES or any(word.startswith("--") and "color" not in word for word in words):
+        return None
+    operands = [word for word in words[1:] if not word.startswith("-")]
+    rtk_lines, names = _read_listing(shown, operands, bool(flags & {"a", "A"}))
+    if not rtk_lines:
+        return None
+    if "a" in flags:
+        names = [".", "..", *names]
+    ending = "\n" if shown.endswith("\n") else ""
+    rtk_text, plain = "\n".join(rtk_lines) + ending, "\n".join(names) + (ending if names else "")
+    return Listing(
+        byte_length(rtk_text),
+        byte_length(plain) - byte_length(rtk_text),
+        tokenizer.count(plain) - tokenizer.count(rtk_text),
+    )
+
+
+def _read_listing(shown: str, operands: list[str], dotfiles: bool) -> tuple[list[str], list[str]]:
+    rtk_lines: list[str] = []
+    names: list[str] = []
+    hidden = 0
+    for line in shown.split("\n"):
+        if match := _FILE.fullmatch(line) or _FOLDER.fullmatch(line):
+            name = match[1].partition(" -> ")[0]
+            # Releases up to 0.45 add dotfiles that were not asked for.
+            if dotfiles or not name.startswith(".") or "/" in name or name in operands:
+                names.append(name)
+        elif match := _HIDDEN.search(line):
+            hidden += int(match[1])
+        elif not _REMARK.fullmatch(line):
+            continue
+        rtk_lines.append(line)
+    # rtk says how many names it hid but not which; the listed ones stand in for them.
+    stand_ins = [names[at % len(names)] for at in range(hidden)] if names else []
+    return rtk_lines, names + stand_ins

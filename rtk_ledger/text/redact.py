@@ -1,0 +1,118 @@
+"""Masks secrets in a command before it is stored, spooled or sent.
+
+Standard library only, because capture uses it inside agents. Every pattern is anchored or bounded,
+so time grows with the length of the command and no faster.
+"""
+
+import re
+
+MASK = "***"
+MAX_COMMAND_CHARS = 4000
+
+_VALUE = r"""(?:\$?"(?:\\.|[^"\\])*+"?|\$?'[^']*+'?|\\.|[^\s"'\\;&|()<>])++"""
+_SECRET_WORD = (
+    r"(?:secret|token(?!iz|s\b|s[_-])|passw(?:or)?d|passphrase|pass(?![a-z])|pwd|credential|cookie"
+    r"|auth(?!or(?!iz))|api[_-]?key|access[_-]?key|private[_-]?key|(?<![a-z])(?:key|pat|pw|sig|dsn|jwt)(?![a-z])"
+    r"|signature|bearer|webhook|session[_-]?id)"
+)
+_NAME = rf"(?<![\w.-])(?=[\w.-]{{0,60}}?{_SECRET_WORD})[\w.-]{{1,80}}+"
+_HEADER = rf"{_NAME}:(?!//|:)[ \t]*+"
+_SAME_COMMAND = r"\b[^\n;&|]{0,300}?\s"
+
+# Each rule is a cheap test for words that it needs, then a pattern whose first group is kept.
+_RULE_SOURCES = [
+    (r"-----begin", r"()-----BEGIN [A-Z ]{0,40}PRIVATE KEY[\s\S]*?(?:-----END [A-Z ]{0,60}-----|\Z)"),
+    (r"://", r"(://[^\s/:@\"']{0,200}+:)[^\s\"']{1,500}(?=@[\w\[$])"),
+    (r"://", r"(://)[\w.~%+=-]{16,500}+(?=@)"),
+    (r"hooks\.slack|/webhooks/", r"(hooks\.slack\.com/\w+/|/api/webhooks/)[\w/-]+"),
+    (_SECRET_WORD, rf"(\\?\"{_NAME}\\?\"\s*+:\s*+\\?\")(?:\\[^\"]|(?<!\\\\)[^\"\\])++"),
+    (_SECRET_WORD, rf"('{_NAME}'\s*+:\s*+')[^']++"),
+    (_SECRET_WORD, rf"(\"{_HEADER})(?:\\.|[^\"\\])++"),
+    (_SECRET_WORD, rf"('{_HEADER})[^']++"),
+    # rtk's history drops the quotes, so a header's value runs to the next flag or address.
+    (
+        _SECRET_WORD,
+        rf"((?:-H|--header)[ =]?{_HEADER}|\s(?:authorization|cookie|x-[\w-]{{0,40}}(?:key|token)):[ \t]*+)"
+        r"[^\s\"']++(?: (?!-|\w+://|[;&|])[^\s\"']++)*+",
+    ),
+    (_SECRET_WORD, rf"([\"']{_NAME}=)(?![\"'])[^\"'&]++"),
+    (_SECRET_WORD, rf"((?<![\"']){_NAME}(?:=(?!=)| = )){_VALUE}"),
+    (_SECRET_WORD, rf"((?<!\S)(?=-){_NAME}(?<!-stdin)(?<!-file)[ \t]++)(?!-){_VALUE}"),
+    (_SECRET_WORD, rf"(\b(?:set|setx|setenv)[ \t]++(?:-\w++ )?{_NAME}[ \t]++)(?!-){_VALUE}"),
+    (r"bearer|basic", r"(\b(?:bearer|basic)[ \t]++)(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{8,}+"),
+    (r"password|identified", r"(\b(?:password|identified by) ')[^']++"),
+    (
+        r"curl|http|wget",
+        r"((?<!\S)(?:-[a-z]{0,5}u ?|-a |--(?:proxy-)?user[ =])[\"']?[^\s:\"']{0,100}+:(?!//))[^\s\"']++",
+    ),
+    (r"curl", rf"(\bcurl{_SAME_COMMAND}(?-i:-b) ){_VALUE}"),
+    (r"mysql|mariadb|7z", rf"(\b(?:mysql\w*+|mariadb|7z\w?){_SAME_COMMAND}(?-i:-p)){_VALUE}"),
+    (r"sshpass|login|mongo", rf"(\b(?:sshpass|login|mongo\w*+){_SAME_COMMAND}(?-i:-p) ?){_VALUE}"),
+    (r"redis-cli", rf"(\bredis-cli{_SAME_COMMAND}-a ){_VALUE}"),
+    (r"sqlcmd|zip", rf"(\b(?:sqlcmd|unzip|zip){_SAME_COMMAND}(?-i:-P) ?){_VALUE}"),
+    (r"secret", rf"(\bsecret{_SAME_COMMAND}(?:--body|-b|--value|--from-literal[ =][\w.-]++)[ =]){_VALUE}"),
+    (r"pass:", r"(\bpass:)[^\s\"']++"),
+    (
+        r"-stdin|with-token|sudo -s",
+        rf"(\b(?:echo|printf) (?:-n |'%s' )?){_VALUE}(?= ?\|[^|;&]{{0,200}}?(?:-stdin|with-token|sudo -S))",
+    ),
+    (r"<<<", rf"(<<< ?){_VALUE}"),
+]
+_KEY_SHAPES = (
+    r"(?<![A-Za-z0-9])(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{8,}|whsec_\w{16,}|gh[pousr]_\w{16,}"
+    r"|github_pat_\w{16,}|glpat-[\w-]{16,}|xox[a-z]-[\w-]{8,}|xapp-[\w-]{8,}|(?:AKIA|ASIA)[A-Z0-9]{12,}"
+    r"|AIza[\w-]{30,}|ya29\.[\w.-]{16,}|npm_[A-Za-z0-9]{30,}|pypi-[\w-]{30,}|hf_[A-Za-z0-9]{20,}"
+    r"|(?:gsk_|xai-|dop_v1_|shpat_|dckr_pat_|hvs\.|tskey-|rtkl_)[\w-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,}"
+    r"|(?<![_-])eyJ[\w-]{8,}+\.[\w-]{4,}+(?:\.[\w-]*+)?)"
+)
+_HEREDOC = re.compile(
+    r"""(?<!<)<<(?!<)-?[ \t]*+(?:'([^'\n]{1,80})'|"([^"\n]{1,80})"|\\?([A-Za-z_][\w.-]*+))"""
+)
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# Most commands hold none of these and skip the rules. Lower-case literals search fastest.
+_SUSPECT = re.compile(
+    "secret|token|pass|pw|credential|cookie|auth|key|pat|sig|dsn|jwt|bearer|basic|hook|session|://|<<<|curl"
+    "|wget|http|mysql|mariadb|7z|login|mongo|redis|sqlcmd|zip|identified|sudo|-stdin"
+)
+_LONG_WORD = re.compile(r"[\w.-]{13}")
+
+
+def redact(command: str) -> str:
+    """Return the command with secrets masked, here-document bodies dropped and its length capped."""
+    if "<<" in command:
+        command = _without_heredocs(command)
+    # Masking sees past the cap, so that a secret is never cut into a shape that no rule knows.
+    text = storable(command[: 2 * MAX_COMMAND_CHARS])
+    lowered = text.lower()
+    if _SUSPECT.search(lowered):
+        needed: dict[str, bool] = {}
+        for hint, pattern in _RULE_SOURCES:
+            if hint not in needed:
+                needed[hint] = re.search(hint, lowered) is not None
+            if needed[hint]:
+                text = re.sub(pattern, _masked, text, flags=re.IGNORECASE)
+    if _LONG_WORD.search(text):
+        text = re.sub(_KEY_SHAPES, MASK, text)
+    return text if len(command) <= MAX_COMMAND_CHARS else text[:MAX_COMMAND_CHARS] + "…"
+
+
+def storable(text: str) -> str:
+    """Replace the characters that a database refuses."""
+    return text if text.isprintable() else _UNSTORABLE.sub("\ufffd", text)
+
+
+def _masked(match: re.Match[str]) -> str:
+    return match[1] + MASK
+
+
+def _without_heredocs(command: str) -> str:
+    kept: list[str] = []
+    pending: list[str] = []
+    for line in command.split("\n"):
+        if not pending:
+            kept.append(line)
+            pending = ["".join(names) for names in reversed(_HEREDOC.findall(line))]
+        elif line.strip() == pending[-1]:
+            kept.append(line)
+            pending.pop()
+    return "\n".join(kept)

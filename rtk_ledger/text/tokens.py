@@ -1,0 +1,77 @@
+"""Counts tokens with tiktoken, or estimates them when its vocabulary cannot be had."""
+
+import os
+import threading
+from typing import TYPE_CHECKING
+
+from platformdirs import user_cache_path
+
+from rtk_ledger.errors import BadInput
+from rtk_ledger.records import BYTES_PER_TOKEN
+
+if TYPE_CHECKING:
+    from tiktoken import Encoding
+
+LOAD_SECONDS = 15.0
+# tiktoken is quadratic in, and can panic on, one very long run of like characters.
+_PIECE_CHARS = 100_000
+
+
+class Tokenizer:
+    """Loads the vocabulary on first use, so work that counts nothing never pays for it."""
+
+    def __init__(self, encoding: str, load_seconds: float = LOAD_SECONDS) -> None:
+        self.name = encoding
+        self._load_seconds = load_seconds
+        self._encoding: Encoding | None = None
+        self._tried = False
+
+    @property
+    def exact(self) -> bool:
+        if not self._tried:
+            self._encoding = _load(self.name, self._load_seconds)
+            self._tried = True
+        return self._encoding is not None
+
+    @property
+    def gave_up(self) -> bool:
+        return self._tried and self._encoding is None
+
+    @property
+    def fix(self) -> str:
+        return (
+            f"Tokens are estimates (bytes/4): the {self.name} vocabulary could not be downloaded. "
+            "Go online once, or set TIKTOKEN_CACHE_DIR to a folder that holds it, and import again."
+        )
+
+    def count(self, text: str) -> int:
+        if not self.exact or self._encoding is None:
+            return -(-byte_length(text) // BYTES_PER_TOKEN)
+        encode = self._encoding.encode_ordinary
+        return sum(len(encode(text[at : at + _PIECE_CHARS])) for at in range(0, len(text), _PIECE_CHARS))
+
+
+def byte_length(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode(errors="replace"))
+
+
+def _load(name: str, seconds: float) -> "Encoding | None":
+    # tiktoken's own default is the temporary folder, which would mean a download after every clean-up.
+    os.environ.setdefault("TIKTOKEN_CACHE_DIR", str(user_cache_path("rtk-ledger") / "tiktoken"))
+    import tiktoken
+
+    if name not in (known := tiktoken.list_encoding_names()):
+        raise BadInput(f"Unknown encoding {name!r}. Use one of: {', '.join(known)}.")
+    loaded: list[Encoding] = []
+
+    def load() -> None:
+        try:
+            loaded.append(tiktoken.get_encoding(name))
+        except (OSError, ValueError):
+            return
+
+    # The download has no time-out of its own; a daemon thread can be left behind.
+    thread = threading.Thread(target=load, daemon=True)
+    thread.start()
+    thread.join(seconds)
+    return loaded[0] if loaded else None
