@@ -34,11 +34,30 @@ class _Event(Struct):
 _EVENT = Decoder(_Event)
 
 
+def hermes_folders(home: Home) -> list[Path]:
+    """Return Hermes's folder and its profiles. A mounted volume may be that folder itself."""
+    roots = [home.folder("HERMES_HOME", ".hermes")]
+    if (home.path / "state.db").is_file() and (home.path / "config.yaml").is_file():
+        roots.append(home.path)
+    return _existing(folder for root in roots for folder in (root, *sorted(root.glob("profiles/*"))))
+
+
+def agent_zero_folders(home: Home) -> list[Path]:
+    """Return Agent Zero's `usr` folders. What they hold tells them from a system's /usr."""
+    folders = [home.path / name for name in ("", "usr", "a0/usr", "agent-zero/usr")]
+    return [
+        folder
+        for folder in _existing(folders)
+        if _existing([folder / "chats"]) or (folder.name == "usr" and _existing([folder / "plugins"]))
+    ]
+
+
+def _existing(folders: Iterable[Path]) -> list[Path]:
+    return list(dict.fromkeys(filter(os.path.isdir, folders)))
+
+
 def places(home: Home) -> Iterable[Path]:
-    hermes = home.folder("HERMES_HOME", ".hermes")
-    agent_zero = [home.path / root / "usr" for root in ("", "a0", "agent-zero")]
-    # The home itself, for a volume that is mounted as an agent's own folder.
-    beside_plugins = [hermes, *sorted(hermes.glob("profiles/*")), *agent_zero, home.path]
+    beside_plugins = dict.fromkeys([*hermes_folders(home), *agent_zero_folders(home)])
     return [home.path / HOME_SPOOL, *(folder / PLUGIN_SPOOL for folder in beside_plugins)]
 
 
