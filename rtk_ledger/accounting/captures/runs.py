@@ -98,5 +98,5 @@ def _with_runs(holder: Holder) -> Call:
         inferred=holder.guessed or not placed,
         opaque=call.opaque or not placed,
         output=output,
-        rewrite_us=sum(run.rewrite_us for run in runs),
+        rewrite_us=call.rewrite_us + sum(run.rewrite_us for run in runs),
     )
