@@ -12,10 +12,15 @@ SECOND = 1_000_000
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+# A row is matched to a call only this soon after the call began, which bounds what new evidence can change.
+LONGEST_CALL = HOUR
 
 UNATTRIBUTED = "unattributed"
 # rtk's own unit, and ours wherever there is no text to count.
 BYTES_PER_TOKEN = 4
+# PostgreSQL refuses an index entry over about 2,700 bytes, and a total's key holds a path and several names.
+MAX_PATH_CHARS = 400
+MAX_NAME_CHARS = 100
 
 Outcome = Literal[
     "rewritten", "direct", "bypassed", "passthrough", "denied", "fail_open", "blocked", "not_installed"

@@ -9,7 +9,15 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-_KEPT = ("LANG", "TMPDIR", "SYSTEMROOT", "PYTHONDONTWRITEBYTECODE", "LEDGER_TEST_POSTGRES", "UPDATE_GOLDEN")
+_KEPT = (
+    "LANG",
+    "TMPDIR",
+    "SYSTEMROOT",
+    "PYTHONDONTWRITEBYTECODE",
+    "LEDGER_TEST_POSTGRES",
+    "LEDGER_TEST_HERMES",
+    "UPDATE_GOLDEN",
+)
 
 
 def _clean_environment(home):
@@ -68,3 +76,25 @@ def tokenizer():
     from rtk_ledger.text.tokens import Tokenizer
 
     return Tokenizer("cl100k_base_offline")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"] if "LEDGER_TEST_POSTGRES" in os.environ else ["sqlite"])
+def db(request, home, tmp_path):
+    """An empty ledger's address, also set as RTK_LEDGER_DB. LEDGER_TEST_POSTGRES names a server to use too."""
+    if request.param == "sqlite":
+        os.environ["RTK_LEDGER_DB"] = str(tmp_path / "ledger.db")
+        yield os.environ["RTK_LEDGER_DB"]
+        return
+    from tests.support import scratch_postgres
+
+    with scratch_postgres() as url:
+        os.environ["RTK_LEDGER_DB"] = url
+        yield url
+
+
+@pytest.fixture
+def ledger(db):
+    from tests.support import open_ledger
+
+    with open_ledger(db) as opened:
+        yield opened

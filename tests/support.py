@@ -6,7 +6,10 @@ import json
 import os
 import subprocess
 import sys
+import uuid
+from contextlib import contextmanager
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 RECORDINGS = Path(__file__).parent / "recordings"
 
@@ -38,3 +41,24 @@ def exported(*arguments, **variables):
 
 def truth(recording):
     return json.loads((RECORDINGS / recording / "truth.json").read_text())
+
+
+def open_ledger(db, zone="UTC"):
+    from rtk_ledger.store.ledger import Ledger
+
+    return Ledger(str(db), ZoneInfo(zone), "cl100k_base_offline")
+
+
+@contextmanager
+def scratch_postgres():
+    """Yield the URL of a new database on the server that LEDGER_TEST_POSTGRES names."""
+    import psycopg
+    from sqlalchemy import make_url
+
+    server, name = os.environ["LEDGER_TEST_POSTGRES"], f"ledger_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        try:
+            yield make_url(server).set(database=name).render_as_string(hide_password=False)
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")

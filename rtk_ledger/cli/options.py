@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -16,6 +17,7 @@ Command = Callable[..., None]
 Db = Annotated[str | None, Option(metavar="PATH|URL", help="The ledger: a file or a PostgreSQL URL.")]
 Tz = Annotated[str | None, Option(metavar="ZONE", help="The time zone of days and weeks.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The tiktoken encoding of a new ledger.")]
+Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write to this file.")]
 
 _SETTINGS: dict[str, Any] = {"db": Db, "tz": Tz, "encoding": Encoding}
 _FILTERS: dict[str, Any] = {
@@ -64,7 +66,8 @@ def with_filter(command: Command) -> Command:
 def open_ledger(settings: "Settings") -> "Ledger":
     from rtk_ledger.store.ledger import Ledger
 
-    return Ledger(settings.db, settings.zone, settings.encoding)
+    wrapped = {(surface.host, surface.agent): surface.rtk == "expected" for surface in settings.surfaces}
+    return Ledger(settings.db, settings.zone, settings.encoding, wrapped)
 
 
 def _expand(command: Command, target: str, flags: dict[str, Any], build: Callable[[Any], object]) -> Command:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from rtk_ledger.records import SECOND, Decision, Fact, RowMode, RtkRow
+from rtk_ledger.records import MAX_PATH_CHARS, SECOND, Decision, Fact, RowMode, RtkRow
 from rtk_ledger.sources.base import MAX_COUNT, Batch, Reading, Source, itself
 from rtk_ledger.sources.foreign_db import ForeignDatabase, with_wal
 from rtk_ledger.sources.rtk_config import history_paths
@@ -113,7 +113,7 @@ class _History:
             _cached_redact(original.strip()) if len(original) < 200 else redact(original.strip()),
             verb,
             mode,
-            storable(project or ""),
+            storable((project or "")[:MAX_PATH_CHARS]),
             self.legacy,
         )
 

@@ -1,0 +1,1 @@
+"""Turns evidence into entries. Pure functions: the same evidence gives the same entries."""

@@ -1,0 +1,122 @@
+"""Says how much more a command would have printed without rtk, and what that rests on.
+
+rtk's own baseline is whatever it ran underneath, which is often not the command that was asked for.
+"""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from rtk_ledger.accounting.searches import added_prefixes, may_be_all_prefixes
+from rtk_ledger.accounting.slots import Run, Site
+from rtk_ledger.records import BYTES_PER_TOKEN, Basis, Evidence, Output, RtkRow
+from rtk_ledger.text.family import Invocation, short_flags
+
+
+class Baseline(Struct, frozen=True, gc=False):
+    evidence: Evidence
+    basis: Basis
+    more_bytes: int = 0
+    more_tokens: int | None = None  # known only when both texts were counted
+
+
+UNCHANGED = Baseline("derived", "unchanged")
+_OTHER_COMMAND = Baseline("unproven", "other_command")
+_READERS = ("cat", "head", "tail")
+_SEARCHES = ("grep", "rg")
+# rtk runs these with JSON output, which is larger than what they print for people, and counts that.
+_RERUN_AS_JSON = re.compile(
+    r"(?:go test|ruff check|eslint|lint|vitest|jest|golangci-lint|rspec|rubocop|playwright|phpstan|sqlfluff|aws"
+    r"|(?:gh|glab) (?:pr|mr|issue|run|repo|ci) (?:list|view|status)|(?:kubectl|oc) get"
+    r"|(?:pip|pnpm) (?:list|outdated))(?: |$)"
+)
+_LOG_FORMATS = ("--oneline", "--format", "--pretty")
+# The least that git's default format has beyond rtk's: the rest of the hash, labels, a date and an address.
+_LONG_COMMIT_EXTRA = 68
+
+
+def row_baseline(row: RtkRow, wanted: Invocation, typed: bool = False) -> Basis:
+    """Judge rtk's baseline with no output to look at. `typed` is False for rtk's own reconstruction."""
+    if row.mode != "filter" and row.input_tokens == row.output_tokens:
+        return "unchanged"
+    words, family = wanted.words, wanted.family
+    if family in _READERS:
+        if row.input_tokens == row.output_tokens:
+            return "unchanged"
+        return "other_command" if typed else "maybe_head"
+    if family == "ls":
+        # Up to 0.45 every listing is stored as `ls -la`.
+        sound = "l" in short_flags(words) and (typed or not row.legacy)
+        asked_for_all = not row.legacy or "a" in short_flags(words)
+        return "rtk_baseline" if sound and asked_for_all else "other_command"
+    if family == "git branch":
+        sound = row.input_tokens == row.output_tokens or "a" in short_flags(words) or "--all" in words
+    elif family in _SEARCHES:
+        sound = not may_be_all_prefixes(words, (row.input_tokens - row.output_tokens) * BYTES_PER_TOKEN)
+    else:
+        sound = family != "find" and not _RERUN_AS_JSON.match(" ".join(words[:3]))
+    return "rtk_baseline" if sound else "other_command"
+
+
+def run_baseline(run: Run, site: Site) -> Baseline:
+    """Judge one run of a logged call."""
+    row, step, wanted, output = run.row, run.slot.asked, run.slot.wanted, site.call.output
+    claimed = (row.input_tokens - row.output_tokens) * BYTES_PER_TOKEN
+    if row.mode != "filter" and not claimed:
+        return UNCHANGED
+    if wanted.family in _READERS:
+        return _read(run)
+    if site.call.opaque or site.call.background:
+        return Baseline("unproven", "not_shown")
+    if step.diverted:
+        return Baseline("unproven", "piped")
+    if wanted.family in _SEARCHES and row.input_tokens:
+        return _search(run, _of_family(site, _SEARCHES), output, claimed)
+    if wanted.family == "ls" and "l" not in short_flags(wanted.words):
+        return _listing(run, site)
+    if row_baseline(row, wanted, typed=True) == "other_command":
+        return _OTHER_COMMAND
+    if wanted.family == "git log" and output.commits and len(_of_family(site, ["git log"])) == 1:
+        long_form = not any(word.startswith(_LOG_FORMATS) for word in wanted.words)
+        if long_form:
+            return Baseline("estimated", "log_format", claimed + output.commits * _LONG_COMMIT_EXTRA)
+    return Baseline("estimated", "rtk_baseline", claimed)
+
+
+def _of_family(site: Site, families: Sequence[str]) -> list[Run]:
+    return [run for run in site.runs if run.slot.wanted.family in families and not run.slot.asked.diverted]
+
+
+def _read(run: Run) -> Baseline:
+    ran, wanted = run.slot.ran.words, run.slot.wanted
+    if wanted.family == "cat":
+        same = run.row.input_tokens == run.row.output_tokens and not short_flags(wanted.words)
+        return UNCHANGED if same else _OTHER_COMMAND
+    # Where the log does not show the rewrite, the release tells: 0.x turns `head` into a summary.
+    summarised = "--max-lines" in ran if run.slot.certain else wanted.family == "head" and run.row.legacy
+    return _OTHER_COMMAND if summarised else Baseline("derived", "same_lines")
+
+
+def _listing(run: Run, site: Site) -> Baseline:
+    output, row = site.call.output, run.row
+    if output.listing is None:
+        # rtk hands on an error as it is.
+        return UNCHANGED if row.input_tokens == row.output_tokens else _OTHER_COMMAND
+    # Among other commands' output, lines that only look like a listing would spoil the comparison.
+    if abs(output.listing.rtk_bytes - row.output_tokens * BYTES_PER_TOKEN) > 2 * BYTES_PER_TOKEN:
+        whole = abs(output.listing.rtk_bytes - output.shown_bytes) <= 1
+        if not whole:
+            return _OTHER_COMMAND
+    return Baseline("derived", "names_alone", output.listing.saved_bytes, output.listing.saved_tokens)
+
+
+def _search(run: Run, searches: list[Run], output: Output, claimed: int) -> Baseline:
+    if not output.matches and not output.cut:
+        # rtk heads every result that it regroups with a count; the rest it prints as they are.
+        return UNCHANGED
+    aligned = len(output.matches) == len(searches)
+    extra = added_prefixes(run.slot.wanted.words, output.matches[searches.index(run)] if aligned else None)
+    if extra is None:
+        return _OTHER_COMMAND
+    return Baseline("estimated", "grep_prefixes" if extra else "rtk_baseline", claimed - extra)

@@ -1,0 +1,75 @@
+"""Charges rtk for the calls that an agent made only to see what rtk had hidden."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+
+from rtk_ledger.accounting.booking import regression_of
+from rtk_ledger.accounting.slots import Site
+from rtk_ledger.records import LONGEST_CALL, MINUTE, Entry
+from rtk_ledger.text.family import step_invocation
+from rtk_ledger.text.output import recall_keys
+from rtk_ledger.text.shell import resolve, steps
+
+# "Just filtered": a repeat after more than this is about the files as they are by then.
+_REPEAT_WITHIN, _REPEAT_CALLS = 10 * MINUTE, 3
+
+Booked = tuple[Site, list[Entry]]
+
+
+def charge_going_back(booked: Sequence[Booked]) -> None:
+    """Change the entries in place. The calls are in time order."""
+    offered: dict[str, Booked] = {}
+    recent: defaultdict[tuple[str, str], deque[Booked]] = defaultdict(lambda: deque(maxlen=_REPEAT_CALLS))
+    for site, entries in booked:
+        if not site.logged:
+            continue
+        call, earlier = site.call, recent[site.call.agent, site.call.thread]
+        if len(entries) == 1 and call.ran != "" and _one_pipeline(call.asked):
+            if keys := recall_keys(call.asked):
+                _charge(entries[0], _offering(offered.get(keys[0]), site))
+            elif entries[0].outcome == "bypassed" and (origin := _repeated(site, earlier)):
+                _charge(entries[0], origin)
+        if entries[0].outcome in ("rewritten", "direct") and not entries[0].going_back:
+            offered.update(dict.fromkeys(call.output.offers, (site, entries)))
+        earlier.append((site, entries))
+
+
+def _one_pipeline(command: str) -> bool:
+    """Output that is mixed with other work cannot be charged."""
+    if "rtk" not in command.lower():
+        return False
+    return sum(not step.fed and not step_invocation(step).quiet for step in steps(command)) == 1
+
+
+def _offering(origin: Booked | None, site: Site) -> Entry | None:
+    if origin is None or site.call.time_us - origin[0].call.time_us > LONGEST_CALL:
+        return None
+    return max(origin[1], key=lambda entry: entry.rtk_input - entry.rtk_output)
+
+
+def _repeated(site: Site, earlier: deque[Booked]) -> Entry | None:
+    step = next(step for step in steps(site.call.asked) if not step_invocation(step).quiet)
+    asked = step_invocation(step).words, resolve(site.call.directory, step)
+    for origin, entries in reversed(earlier):
+        if site.call.time_us - origin.call.time_us <= _REPEAT_WITHIN:
+            for run, entry in zip(origin.runs, entries, strict=False):
+                filtered = run.row.mode == "filter" and entry.basis not in ("unchanged", "same_lines")
+                if filtered and (run.slot.wanted.words, run.slot.directory) == asked:
+                    return entry
+    return None
+
+
+def _charge(entry: Entry, origin: Entry | None) -> None:
+    """Without rtk there would have been no such call, so all that it brought is a loss."""
+    if origin:
+        entry.family = origin.family
+    entry.basis = "going_back"
+    if origin and origin.evidence in ("unproven", "unmeasured"):
+        # The first output got no credit for what it hid, so showing that is no loss.
+        entry.evidence = "unproven"
+        return
+    entry.evidence = "derived"
+    entry.going_back = -entry.before_tokens
+    entry.before_bytes = entry.before_tokens = 0
+    entry.saved_tokens = -entry.after_tokens
+    entry.regression = regression_of(entry)

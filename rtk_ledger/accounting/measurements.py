@@ -1,0 +1,35 @@
+"""Finds the measurement that is an entry's own: the same command and directory, and rtk's same counts."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from rtk_ledger.accounting.baseline import Baseline
+from rtk_ledger.records import Measurement, RtkRow
+from rtk_ledger.text.family import step_invocation
+from rtk_ledger.text.shell import steps
+
+
+class Measurements:
+    def __init__(self, measurements: Iterable[Measurement]) -> None:
+        self._by_counts: defaultdict[tuple[int, int, str], list[Measurement]] = defaultdict(list)
+        for each in measurements:
+            self._by_counts[each.rtk_input, each.rtk_output, each.project].append(each)
+
+    def __bool__(self) -> bool:
+        return bool(self._by_counts)
+
+    def find(self, row: RtkRow, pipeline: str) -> Measurement | None:
+        """Of several that fit, the nearest in time saw the files most as they were."""
+        alike = self._by_counts.get((row.input_tokens, row.output_tokens, row.project), ())
+        same = (each for each in alike if _words(each.command) == _words(pipeline))
+        return min(same, key=lambda each: abs(each.time_us - row.time_ns // 1000), default=None)
+
+    def baseline(self, row: RtkRow, pipeline: str) -> Baseline | None:
+        if (found := self.find(row, pipeline)) is None:
+            return None
+        more_tokens = None if found.estimated else found.raw_tokens - found.filtered_tokens
+        return Baseline("measured", "measurement", found.raw_bytes - found.filtered_bytes, more_tokens)
+
+
+def _words(pipeline: str) -> list[tuple[str, ...]]:
+    return [step_invocation(step).words for step in steps(pipeline)]

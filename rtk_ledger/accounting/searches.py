@@ -1,0 +1,49 @@
+"""rtk always searches with file names and line numbers, and counts them in its baseline even if unasked."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from rtk_ledger.text.family import short_flags
+
+_TAKES_VALUE = frozenset(
+    {"-A", "-B", "-C", "-m", "-g", "-t", "-T", "--glob", "--type", "--include", "--exclude"}
+)
+# rtk prints at most this many matches of one file, and a prefix is the name and up to this many characters.
+_SHOWN_MATCHES, _LINE_NUMBER_CHARS = 25, 7
+
+
+def added_prefixes(words: Sequence[str], matches: int | None) -> int | None:
+    """Return the bytes of prefixes that the asked search would not have printed, or None if unknown."""
+    flags = short_flags(words)
+    name = _only_file(words)
+    numbered = "n" in flags or "--line-number" in words
+    if not name and ("--no-filename" in words or ("h" in flags and words[0] == "grep")):
+        return None
+    if numbered and not name:
+        return 0
+    if matches is None:
+        return None
+    # The line numbers are at least 1 to `matches`, and each is followed by a colon.
+    numbers = matches + sum(matches - 10**digit + 1 for digit in range(len(str(matches))))
+    return (matches * (len(name) + 1) if name else 0) + (0 if numbered else numbers)
+
+
+def may_be_all_prefixes(words: Sequence[str], claimed_bytes: int) -> bool:
+    """Whether prefixes alone could explain the claim for a search whose output we never saw."""
+    name = _only_file(words)
+    return bool(name) and 0 < claimed_bytes <= _SHOWN_MATCHES * (len(name) + _LINE_NUMBER_CHARS)
+
+
+def _only_file(words: Sequence[str]) -> str:
+    """Return the file of a search that prints no file names, else ""."""
+    flags = short_flags(words)
+    operands = [
+        word
+        for before, word in pairwise(words)
+        if not word.startswith("-") and before not in _TAKES_VALUE and before != "-e"
+    ]
+    files = operands if "-e" in words else operands[1:]
+    if len(files) != 1 or "H" in flags or "--with-filename" in words or set(files[0]) & set("*?[{$"):
+        return ""
+    may_be_folder = words[0] == "rg" or "r" in flags.lower() or "--recursive" in words
+    return "" if may_be_folder and "." not in files[0].rpartition("/")[2].lstrip(".") else files[0]

@@ -1,0 +1,63 @@
+"""Works out what the model would have received for a whole call, and shares the difference among its runs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rtk_ledger.accounting.baseline import Baseline
+from rtk_ledger.accounting.booking import split
+from rtk_ledger.accounting.limits import limit_of
+from rtk_ledger.records import BYTES_PER_TOKEN, Call, Output
+
+# Below this, one odd word decides the density.
+_TELLING_BYTES = 40
+
+
+class Saving(NamedTuple):
+    more_bytes: int  # before the agent's limit
+    bytes: int
+    tokens: int
+
+
+def savings(call: Call, baselines: Sequence[Baseline], rewritten: bool) -> list[Saving]:
+    output, limit = call.output, limit_of(call.agent)
+    body = output.bytes - output.wrapper_bytes
+    more = [baseline.more_bytes for baseline in baselines]
+    raw = max(output.printed_bytes + sum(more), 0)
+    lines = output.lines * raw // max(output.shown_bytes, 1)
+    received = limit.received(raw, failed=call.failed, lines=lines, passes=call.limit_bytes)
+    if not sum(more) or (output.cut and received != raw):
+        # Cut with rtk and cut without it, to the same size.
+        difference = 0
+    elif not raw:
+        difference = (limit.empty if not output.wrapper_bytes else 0) - output.shown_bytes
+    elif not output.shown_bytes and output.bytes == limit.empty:
+        difference = received - limit.empty
+    else:
+        difference = received - output.shown_bytes
+    plain = difference == sum(more)
+    # The limit takes from the runs that would have printed more.
+    lost = split(
+        difference - sum(more), [max(each, 0) for each in more] if max(more) > 0 else [-m for m in more]
+    )
+    shares = [each + loss for each, loss in zip(more, lost, strict=True)]
+    scale = body / output.shown_bytes if limit.escapes and output.shown_bytes >= _TELLING_BYTES else 1
+    density = _density(output)
+    found = []
+    for baseline, share in zip(baselines, shares, strict=True):
+        scaled = round(share * scale)
+        counted = plain and baseline.more_tokens is not None and not output.estimated
+        tokens = round((baseline.more_tokens or 0) * scale if counted else scaled * density)
+        # Escaping and stand-ins for empty output correct the baseline; only a cut is the agent's limit.
+        uncut = scaled if received == raw and not output.cut else round(baseline.more_bytes * scale)
+        found.append(Saving(uncut, scaled, tokens))
+    if rewritten and limit.announces_rewrite and (notice := body - output.shown_bytes) > 0:
+        first, tokens = found[0], round(notice / BYTES_PER_TOKEN)
+        found[0] = Saving(first.more_bytes - notice, first.bytes - notice, first.tokens - tokens)
+    return found
+
+
+def _density(output: Output) -> float:
+    """Tokens for each byte of the command's own text."""
+    if output.shown_bytes < _TELLING_BYTES or output.bytes <= output.wrapper_bytes:
+        return 1 / BYTES_PER_TOKEN
+    return max(output.tokens - output.wrapper_tokens, 1) / (output.bytes - output.wrapper_bytes)

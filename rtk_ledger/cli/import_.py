@@ -1,0 +1,104 @@
+"""`rtk-ledger import`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rtk_ledger.cli.options import open_ledger, with_settings
+from rtk_ledger.cli.terminal import printable, progress_bar
+from rtk_ledger.errors import BadInput
+from rtk_ledger.text.numbers import counted
+
+if TYPE_CHECKING:
+    from rtk_ledger.ingest.importer import Imported
+    from rtk_ledger.settings import Settings
+    from rtk_ledger.sources.base import Home
+    from rtk_ledger.store.ledger import Ledger
+
+_NEW = {
+    "row": "rtk row",
+    "call": "agent call",
+    "capture": "captured call",
+    "claim": "daily claim",
+    "measurement": "measurement",
+}
+
+
+@with_settings
+def command(
+    settings: "Settings",
+    what: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[rtk gain] [FILE]...",
+            help="A history.db or saved `rtk gain` output; - is standard input. Default: all under your home.",
+        ),
+    ] = None,
+    home: Annotated[Path | None, typer.Option(metavar="DIR", help="Read this home instead of yours.")] = None,
+    host: Annotated[str | None, typer.Option(metavar="NAME", help="The machine that it came from.")] = None,
+    agent: Annotated[str, typer.Option(metavar="NAME", help="The agent of rows that no log claims.")] = "",
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only problems.")] = False,
+) -> None:
+    """Read rtk's history and your agents' logs into the ledger."""
+    from rtk_ledger.ingest.importer import Importer
+    from rtk_ledger.ingest.writer import Labels
+    from rtk_ledger.sources.base import Home
+
+    files = list(what or [])
+    for word in ("rtk", "gain"):
+        files = files[1:] if files[:1] == [word] else files
+    if files and home:
+        raise BadInput("Give a file or --home, not both.")
+    if home and not home.expanduser().is_dir():
+        raise BadInput(f"--home {home} is not a folder.")
+    for name in files:
+        if name != "-" and (not Path(name).exists() or Path(name).is_dir()):
+            raise BadInput(f"{name} is not a file. For a folder that holds agents' files, use --home.")
+    labels = Labels(settings.host if host is None else host, host is not None, agent)
+    place = Home(home.expanduser().absolute()) if home else Home.own()
+    with open_ledger(settings) as ledger:
+        with progress_bar() as progress:
+            importer = Importer(ledger, labels, progress)
+            for name in files:
+                if name == "-":
+                    importer.gain(sys.stdin.buffer, "standard input")
+                else:
+                    importer.file(Path(name))
+            if not files:
+                importer.home(place)
+        if not quiet:
+            _print_found(importer.result, ledger, place)
+    report_problems(importer.result)
+    if importer.result.problems:
+        raise typer.Exit(1)
+
+
+def report_problems(result: "Imported") -> None:
+    for line in [f"Problem: {problem}" for problem in result.problems] + [result.advice] * bool(
+        result.advice
+    ):
+        print(printable(line), file=sys.stderr)
+
+
+def _print_found(result: "Imported", ledger: "Ledger", home: "Home") -> None:
+    from rtk_ledger.ingest.discovery import places
+    from rtk_ledger.queries.filter import Filter
+    from rtk_ledger.queries.totals import SAVINGS, total
+    from rtk_ledger.text.numbers import whole
+
+    if not result.files and not result.problems:
+        print("Found no rtk history and no agent logs. Looked in:")
+        print(*(f"  {printable(str(place))}" for _, place in places(home)), sep="\n")
+        print("Use --home DIR for another home, or try `rtk-ledger demo`.")
+        return
+    for title, count in result.files.items():
+        print(f"{title}: {counted(count, 'file')}, {result.read[title]:,} read")
+    new = [counted(result.new[kind], noun) for kind, noun in _NEW.items() if result.new[kind]]
+    print(f"New: {', '.join(new) or 'nothing'}.")
+    sums = total(ledger, Filter(), SAVINGS)
+    saved = "The saving is unmeasured" if sums.unknown else f"Net saved: {whole(sums.saved_tokens)} tokens"
+    print(
+        f"The ledger holds {counted(sums.calls, 'call')}. {saved}; rtk claims {whole(sums.claimed_tokens)}."
+    )

@@ -1,0 +1,72 @@
+"""The totals that every interface leads with, and the bridge from rtk's claim to them."""
+
+from msgspec import Struct
+
+from rtk_ledger.queries.filter import Filter
+from rtk_ledger.queries.totals import Totals, total
+from rtk_ledger.records import Entry
+from rtk_ledger.store.ledger import Ledger
+
+
+class Step(Struct):
+    step: str
+    tokens: int
+
+
+class Summary(Struct):
+    """Shares and rates run from 0 to 1, and are null where there is nothing to divide by."""
+
+    calls: int
+    entries: int
+    claimed_tokens: int
+    headline_tokens: int
+    saved_tokens: int
+    saved_bytes: int
+    saved_share: float | None
+    before_tokens: int
+    after_tokens: int
+    before_bytes: int
+    after_bytes: int
+    regressions: int
+    lost_tokens: int
+    fail_opens: int
+    observed_calls: int
+    fail_open_rate: float | None
+    blocked: int
+    rtk_rows: int
+    parse_fallbacks: int
+    parse_fallback_rate: float | None
+    unproven: int
+    unmeasured: int
+    tokens_estimated: int
+    bridge: list[Step]
+    encoding: str
+    time_zone: str
+    filter: dict[str, str]
+
+    @property
+    def unknown(self) -> bool:
+        return Totals(
+            unmeasured=self.unmeasured, rtk_rows=self.rtk_rows, before_tokens=self.saved_tokens
+        ).unknown
+
+
+_OWN = ("observed_calls", "bridge", "encoding", "time_zone", "filter")
+
+
+def summarize(ledger: Ledger, where: Filter) -> Summary:
+    sums = total(ledger, where)
+    return Summary(
+        **{name: getattr(sums, name) for name in Summary.__struct_fields__ if name not in _OWN},
+        observed_calls=sums.observed,
+        bridge=bridge(sums),
+        encoding=ledger.encoding,
+        time_zone=ledger.zone.key,
+        filter=where.parameters(),
+    )
+
+
+def bridge(sums: Totals | Entry) -> list[Step]:
+    steps = [Step(name, getattr(sums, name)) for name in ("floored", "agent_limit", "baseline", "going_back")]
+    rest = sums.saved_tokens - sums.claimed_tokens - sum(step.tokens for step in steps)
+    return [*steps, Step("token_counting", rest)]

@@ -1,0 +1,1 @@
+"""The files that people take away: CSV and the weekly report."""

@@ -1,0 +1,1 @@
+"""The ledger's database: its tables, and every write to them."""

@@ -1,0 +1,57 @@
+"""Moves many rows as plain tuples, which is several times faster than through SQLAlchemy's own rows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, Select, Table
+
+T = TypeVar("T")
+Row = tuple[Any, ...]
+
+_FETCH_ROWS = 5000
+_IN_LIST = 900
+
+
+def append(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
+    """Add rows that hold every column, in the table's order."""
+    cursor: Any = connection.connection.cursor()
+    if connection.dialect.name == "sqlite":
+        cursor.executemany(_insert(connection, table), rows)
+        return
+    with cursor.copy(f"COPY {table.name} FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row(row)
+
+
+def upsert(connection: Connection, table: Table, rows: Iterable[Row], replace: Sequence[str] = ()) -> int:
+    """Add rows; where the key exists, change only the `replace` columns. Return how many changed."""
+    action = "NOTHING"
+    if replace:
+        changes = ", ".join(f'"{name}" = excluded."{name}"' for name in replace)
+        differs = " OR ".join(f'{table.name}."{name}" <> excluded."{name}"' for name in replace)
+        action = f"UPDATE SET {changes} WHERE {differs}"
+    key = ", ".join(f'"{column.name}"' for column in table.primary_key)
+    cursor: Any = connection.connection.cursor()
+    cursor.executemany(f"{_insert(connection, table)} ON CONFLICT ({key}) DO {action}", rows)
+    return max(int(cursor.rowcount), 0)
+
+
+def batches(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[Sequence[Any]]:
+    """Yield a query's rows a few thousand at a time, in flat memory on both databases."""
+    if connection.dialect.name != "sqlite":
+        with connection.execute(query, execution_options={"yield_per": _FETCH_ROWS}) as result:
+            yield from result.partitions(_FETCH_ROWS)
+        return
+    with connection.execute(query) as result:
+        while rows := result.cursor.fetchmany(_FETCH_ROWS):
+            yield rows
+
+
+def in_lists(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Split values into pieces that any database takes in one IN list."""
+    return (values[at : at + _IN_LIST] for at in range(0, len(values), _IN_LIST))
+
+
+def _insert(connection: Connection, table: Table) -> str:
+    mark = "?" if connection.dialect.name == "sqlite" else "%s"
+    return f"INSERT INTO {table.name} VALUES ({', '.join([mark] * len(table.c))})"
