@@ -21,9 +21,8 @@ _DEFAULT_ENCODING = "o200k_base"
 _QUEUE_SECONDS = _WORK_SECONDS = 120
 
 
-def complete(call: Observation, relays: list[Relay], first_event: str) -> None:
-    """Replace the call's first event with a fuller one. If this is cut short, the first one stands."""
-    folder = os.path.dirname(os.path.dirname(first_event))
+def complete(call: Observation, relays: list[Relay], folder: str) -> None:
+    """Follow the call's first event with a fuller one. If this is cut short, the first one stands."""
     _take_turn(folder)
     from msgspec import to_builtins
 
@@ -36,8 +35,6 @@ def complete(call: Observation, relays: list[Relay], first_event: str) -> None:
         spool.append(folder, f"{call.key}-{stage}", call.time_us, {"encoding": tokenizer.name, **event})
 
     append(1, call=call.fields(to_builtins(_describe(call, relays, tokenizer))))
-    with suppress(FileNotFoundError):
-        os.unlink(first_event)
     if measurements := _measure(call, relays, tokenizer):
         append(2, measurements=to_builtins(measurements))
 

@@ -27,7 +27,7 @@ _NOT_FOUND, _NOT_EXECUTABLE = 127, 126
 # A caller that has asked us to stop may no longer be reading.
 _LAST_OUTPUT_SECONDS = 1.0
 
-# Called in a detached process with the call, its output and the path of its first event.
+# Called in a detached process with the call, its output and the spool that holds its first event.
 Afterwards = Callable[[Observation, list[Relay], str], None]
 
 
@@ -86,8 +86,8 @@ def run(request: Request, afterwards: Afterwards) -> None:
             call.background = True
             in_background(partial(_follow, relay))
     call.failed = status != 0
-    if (event := _record(call, relays)) and not call.opaque:
-        in_background(partial(_detached, process, partial(afterwards, call, relays, event)))
+    if (spool := _record(call, relays)) and not call.opaque:
+        in_background(partial(_detached, process, partial(afterwards, call, relays, spool)))
     return end_as(status)
 
 
@@ -131,7 +131,8 @@ def _record(call: Observation, relays: list[Relay]) -> str:
     size, lines = sum(each.size for each in relays), sum(each.lines for each in relays)
     with suppress(Exception):
         if os.path.isabs(home := os.path.expanduser("~")):
-            return call.record(os.path.join(home, HOME_SPOOL), size, size, lines)
+            call.record(spool := os.path.join(home, HOME_SPOOL), size, size, lines)
+            return spool
     return ""
 
 

@@ -15,6 +15,7 @@ from msgspec.json import Decoder
 
 from rtk_ledger.capture.spool import EVENT_SUFFIX, FORMAT, HOME_SPOOL, PLUGIN_SPOOL, UNFINISHED_SUFFIX
 from rtk_ledger.records import DAY, SECOND, Call, Fact, Measurement
+from rtk_ledger.sources import agent_zero, hermes
 from rtk_ledger.sources.base import MAX_COUNT, Batch, Home, Reading, Source
 from rtk_ledger.sources.rtk_config import excluded_commands
 from rtk_ledger.text.rewritable import surely_rewritten
@@ -35,25 +36,16 @@ _EVENT = Decoder(_Event)
 
 
 def hermes_folders(home: Home) -> list[Path]:
-    """Return Hermes's folder and its profiles. A mounted volume may be that folder itself."""
-    roots = [home.folder("HERMES_HOME", ".hermes")]
-    if (home.path / "state.db").is_file() and (home.path / "config.yaml").is_file():
-        roots.append(home.path)
-    return _existing(folder for root in roots for folder in (root, *sorted(root.glob("profiles/*"))))
+    return list(filter(os.path.isdir, hermes.profiles(home)))
 
 
 def agent_zero_folders(home: Home) -> list[Path]:
     """Return Agent Zero's `usr` folders. What they hold tells them from a system's /usr."""
-    folders = [home.path / name for name in ("", "usr", "a0/usr", "agent-zero/usr")]
     return [
-        folder
-        for folder in _existing(folders)
-        if _existing([folder / "chats"]) or (folder.name == "usr" and _existing([folder / "plugins"]))
+        chats.parent
+        for chats in dict.fromkeys(agent_zero.places(home))
+        if os.path.isdir(chats) or (chats.parent.name == "usr" and os.path.isdir(chats.parent / "plugins"))
     ]
-
-
-def _existing(folders: Iterable[Path]) -> list[Path]:
-    return list(dict.fromkeys(filter(os.path.isdir, folders)))
 
 
 def places(home: Home) -> Iterable[Path]:
@@ -78,7 +70,7 @@ def read(reading: Reading) -> Iterator[Batch]:
         try:
             event = _load(reading.path / name, reading.tokenizer.name)
         except FileNotFoundError:
-            continue  # Its writer replaced it with a better one, or another import drained it.
+            continue  # Another import has drained it.
         except (OSError, ValueError, RecursionError) as error:
             damaged.append(f"{name}: {error}")
             continue

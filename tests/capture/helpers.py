@@ -1,11 +1,14 @@
 """What the capture tests share."""
 
+import fcntl
 import os
 import shlex
 import shutil
 import sys
 import time
+from contextlib import contextmanager
 
+from rtk_ledger.capture.spool import HOME_SPOOL
 from rtk_ledger.records import Call, Measurement
 from rtk_ledger.sources.base import Home, Reading
 from rtk_ledger.sources.spool import SOURCE
@@ -42,6 +45,18 @@ def eventually(probe, seconds=90):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return found
+
+
+@contextmanager
+def workers_held(home):
+    """Take the lock through which `run`'s workers take turns, once the one at work has ended."""
+    (home / HOME_SPOOL).mkdir(mode=0o700, parents=True, exist_ok=True)
+    turn = os.open(home / HOME_SPOOL, os.O_RDONLY)
+    try:
+        fcntl.flock(turn, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(turn)
 
 
 def faulty_rtk(folder, rewrite):

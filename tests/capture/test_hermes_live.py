@@ -9,7 +9,7 @@ import pytest
 
 from tests.capture.helpers import calls, faulty_rtk, spooled_bytes
 from tests.capture.mock_model import mock_model
-from tests.support import cli
+from tests.support import cli, exported
 
 VENV = os.environ.get("LEDGER_TEST_HERMES", "")
 pytestmark = pytest.mark.skipif(not VENV, reason="LEDGER_TEST_HERMES is not set")
@@ -77,6 +77,11 @@ def test_each_outcome_and_cause_is_recorded(home, project, tmp_path):
     assert json.loads(received[1])["output"] == "cart.py\nprice.py\ntax.py"
     assert seen[1].rewrite_us >= 2_000_000 > seen[0].rewrite_us > 0
     assert b"cart.py" not in spooled_bytes(home)
+
+    cli("import")
+    entries = exported()
+    assert sorted(entry["call_id"] for entry in entries) == [call.call_id for call in seen]
+    assert {entry["command"]: (entry["outcome"], entry["cause"]) for entry in entries} == EXPECTED
 
 
 @pytest.mark.parametrize(

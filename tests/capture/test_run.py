@@ -5,11 +5,24 @@ import subprocess
 
 import pytest
 
-from tests.capture.helpers import RUN, calls, eventually, faulty_rtk, measurements, spooled_bytes
+from rtk_ledger.capture.spool import HOME_SPOOL
+from tests.capture.helpers import (
+    RUN,
+    calls,
+    eventually,
+    faulty_rtk,
+    measurements,
+    spooled_bytes,
+    workers_held,
+)
 from tests.support import cli
 
 ONCE = "echo ran >> count; ls src"
 PLAIN_LISTING = "cart.py\nprice.py\ntax.py\n"
+
+
+def counted(home):
+    return [call for call in calls(home) if not call.output.estimated]
 
 
 @pytest.mark.parametrize(
@@ -71,30 +84,22 @@ def test_the_worker_counts_tokens_and_measures_the_raw_side(home, project, token
 
 
 def test_a_measurement_is_dropped_when_files_changed_in_between(home, project):
-    import fcntl
-
-    spool = home / ".local/share/rtk-ledger/spool"
-    spool.mkdir(parents=True)
-    # Workers take turns through this lock, so holding it also shows that the caller does not wait for one.
-    turn = os.open(spool, os.O_RDONLY)
-    fcntl.flock(turn, fcntl.LOCK_EX)
-    cli("run", "--", "ls", "src", cwd=project)
-    assert calls(home)[0].output.estimated
-    (project / "src" / "discount.py").touch()
-    fcntl.flock(turn, fcntl.LOCK_UN)
-    eventually(lambda: not calls(home)[0].output.estimated)
-    fcntl.flock(turn, fcntl.LOCK_EX)
-    os.close(turn)
-    assert measurements(home) == []
+    with workers_held(home):
+        cli("run", "--", "ls", "src", cwd=project)
+        assert calls(home)[0].output.estimated  # so the caller did not wait for the worker
+        (project / "src" / "discount.py").touch()
+    eventually(lambda: counted(home))
+    with workers_held(home):
+        assert measurements(home) == []
 
 
 def test_secrets_are_masked_and_the_spool_is_private(home):
     cli("run", "-c", "API_TOKEN=hunter2hunter2 true")
-    eventually(lambda: not calls(home)[0].output.estimated)
-    assert calls(home)[0].asked == "API_TOKEN=*** true"
-    spool = home / ".local/share/rtk-ledger/spool"
-    assert b"hunter2" not in eventually(lambda: not list(spool.glob("*/*-0.json")) and spooled_bytes(home))
-    assert not any(path.stat().st_mode & 0o077 for path in [spool, *spool.rglob("*")])
+    assert [call.asked for call in eventually(lambda: counted(home))] == ["API_TOKEN=*** true"]
+    spool = home / HOME_SPOOL
+    with workers_held(home):
+        assert b"hunter2" not in spooled_bytes(home)
+        assert not any(path.stat().st_mode & 0o077 for path in [spool, *spool.rglob("*")])
 
 
 def test_the_command_runs_though_nothing_can_be_recorded(home):

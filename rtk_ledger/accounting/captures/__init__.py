@@ -33,27 +33,28 @@ def _order(call: Call) -> tuple[int, str, str, bytes]:
 def _join_by_id(logged: list[Call], observed: list[Call]) -> list[Call]:
     # Some providers repeat ids, and compaction can move a call to a new session; time settles both.
     timelines: dict[Hashable, Timeline] = defaultdict(Timeline)
-    in_session: dict[Hashable, Holder] = {}
+    named: dict[Hashable, Holder] = {}
     holders = [Holder(call) for call in logged]
     for holder in holders:
-        timelines[holder.call.agent, holder.call.call_id].holders.append(holder)
-        in_session.setdefault((holder.call.agent, holder.call.session, holder.call.call_id), holder)
+        call = holder.call
+        timelines[call.agent, call.call_id].holders.append(holder)
+        named.setdefault((call.agent, call.session, call.call_id, call.asked), holder)
     alone: list[Call] = []
     for capture in observed:
+        near = timelines[capture.agent, capture.call_id].at(capture.time_us)
         found = [
-            holder
-            for holder in timelines[capture.agent, capture.call_id].at(capture.time_us)
-            if not holder.runs
-            and (holder.call.session == capture.session or holder.call.asked == capture.asked)
+            each for each in near if each.call.session == capture.session or each.call.asked == capture.asked
         ]
-        found.sort(key=lambda each: (each.call.session != capture.session, overhang(each.call, capture)))
-        named = in_session.get((capture.agent, capture.session, capture.call_id))
-        if found and (named is None or found[0].call.session == capture.session):
-            named = found[0]
-        if named is None or named.runs:
-            alone.append(capture)
+        # Where all else agrees, the two clocks need not.
+        if same := named.get((capture.agent, capture.session, capture.call_id, capture.asked)):
+            found.append(same)
+        if free := [each for each in found if not each.runs]:
+            best = min(
+                free, key=lambda each: (each.call.session != capture.session, overhang(each.call, capture))
+            )
+            best.runs.append(capture)
         else:
-            named.runs.append(capture)
+            alone.append(capture)
     return [_observed(each.call, each.runs[0]) if each.runs else each.call for each in holders] + alone
 
 
