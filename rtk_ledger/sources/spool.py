@@ -23,6 +23,7 @@ from rtk_ledger.text.times import plausible
 
 _DAY_FOLDER = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
 _MAX_EVENT_BYTES = 1 << 20
+_NEWEST_WATCHED = 8
 
 
 class _Event(Struct):
@@ -56,6 +57,13 @@ def places(home: Home) -> Iterable[Path]:
 def find(spool: Path) -> Iterable[Path]:
     # Not `glob`, which takes a folder that it may not read for an empty one.
     return sorted(day for day in spool.iterdir() if day.match(_DAY_FOLDER) and not day.is_symlink())
+
+
+def watched(day: Path) -> Iterable[Path]:
+    """A folder's own time can be too coarse to show an event that closely follows another."""
+    with suppress(OSError):
+        return [day, *(day / name for name in _names(day, EVENT_SUFFIX)[-_NEWEST_WATCHED:])]
+    return [day]
 
 
 def read(reading: Reading) -> Iterator[Batch]:
@@ -142,4 +150,4 @@ def _with_silent_fault(call: Call, excluded: list[str]) -> Call:
     return call
 
 
-SOURCE = Source("spool", "Live capture", 1, places, find, read, counts_tokens=False, stored=drain)
+SOURCE = Source("spool", "Live capture", 1, places, find, read, watched, counts_tokens=False, stored=drain)
