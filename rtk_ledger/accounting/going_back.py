@@ -13,6 +13,10 @@ from rtk_ledger.text.shell import resolve, steps
 # "Just filtered": a repeat after more than this is about the files as they are by then.
 _REPEAT_WITHIN, _REPEAT_CALLS = 10 * MINUTE, 3
 
+_RECALL = "rtk recall"
+# Those with a capital are an agent's own tools.
+_READERS = frozenset({"cat", "head", "tail", "grep", "rg", "sed", "awk", "less", "wc", "jq", "Read", "Grep"})
+
 Booked = tuple[Site, list[Entry]]
 
 
@@ -25,8 +29,8 @@ def charge_going_back(booked: Sequence[Booked]) -> None:
             continue
         call, earlier = site.call, recent[site.call.agent, site.call.thread]
         if len(entries) == 1 and call.ran != "" and _one_pipeline(call.asked):
-            if keys := recall_keys(call.asked):
-                _charge(entries[0], _offering(offered.get(keys[0]), site))
+            if key := _fetched_key(call.asked):
+                _charge(entries[0], _offering(offered, key, site))
             elif entries[0].outcome == "bypassed" and (origin := _repeated(site, earlier)):
                 _charge(entries[0], origin)
         if entries[0].outcome in ("rewritten", "direct") and not entries[0].going_back:
@@ -41,7 +45,17 @@ def _one_pipeline(command: str) -> bool:
     return sum(not step.fed and not step_invocation(step).quiet for step in steps(command)) == 1
 
 
-def _offering(origin: Booked | None, site: Site) -> Entry | None:
+def _fetched_key(command: str) -> str:
+    """A command that only mentions a key, or deletes a saved file, fetches nothing."""
+    keys = recall_keys(command)
+    families = {step_invocation(step).family for step in steps(command)} if keys else set()
+    reads_file = "rtk/tee/" in command and families & _READERS
+    return keys[0] if _RECALL in families or reads_file else ""
+
+
+def _offering(offered: dict[str, Booked], key: str, site: Site) -> Entry | None:
+    # rtk also accepts the start of a key.
+    origin = offered.get(key) or next((offered[each] for each in offered if each.startswith(key)), None)
     if origin is None or site.call.time_us - origin[0].call.time_us > LONGEST_CALL:
         return None
     return max(origin[1], key=lambda entry: entry.rtk_input - entry.rtk_output)
@@ -52,6 +66,8 @@ def _repeated(site: Site, earlier: deque[Booked]) -> Entry | None:
     asked = step_invocation(step).words, resolve(site.call.directory, step)
     for origin, entries in reversed(earlier):
         if site.call.time_us - origin.call.time_us <= _REPEAT_WITHIN:
+            if entries[0].outcome == "bypassed" and origin.call.asked == site.call.asked:
+                return None  # it has seen the raw output, so this is an ordinary re-run
             for run, entry in zip(origin.runs, entries, strict=False):
                 filtered = run.row.mode == "filter" and entry.basis not in ("unchanged", "same_lines")
                 if filtered and (run.slot.wanted.words, run.slot.directory) == asked:
@@ -61,8 +77,8 @@ def _repeated(site: Site, earlier: deque[Booked]) -> Entry | None:
 
 def _charge(entry: Entry, origin: Entry | None) -> None:
     """Without rtk there would have been no such call, so all that it brought is a loss."""
-    if origin:
-        entry.family = origin.family
+    # With no origin, the reader's own family would take the blame, and be advised for exclusion.
+    entry.family = origin.family if origin else _RECALL
     entry.basis = "going_back"
     if origin and origin.evidence in ("unproven", "unmeasured"):
         # The first output got no credit for what it hid, so showing that is no loss.

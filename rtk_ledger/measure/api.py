@@ -1,5 +1,6 @@
 """Measures read-only commands both ways."""
 
+import os
 import signal
 import tempfile
 import time
@@ -61,7 +62,7 @@ def _measure(proven: Proven, tokenizer: Tokenizer, limits: Limits, scratch: Path
     rtk_input, rtk_output, claimed = rtk.booked(history_path(scratch))
     return Measurement(
         time_us=time.time_ns() // 1000,
-        project=storable(proven.directory),
+        project=storable(os.path.realpath(proven.directory)),
         command=proven.text,
         rtk_input=rtk_input,
         rtk_output=rtk_output,
