@@ -31,9 +31,10 @@ LIMITS = {
     "codex": Limit(40_000, notice=110),
     "hermes": Limit(50_000, escapes=True),
     "opencode": Limit(51_200, notice=130, lines=2000, empty=11),
-    "gemini": Limit(40_000, notice=200, announces_rewrite=True),
+    # Its cut counts its own 74 bytes of framing, and it adds a line with the path of the whole output.
+    "gemini": Limit(40_000 - 74, notice=240, announces_rewrite=True),
     "zeroclaw": Limit(50_000, notice=40, empty=11),
-    "agent-zero": Limit(1_000_000),
+    "agent-zero": Limit(1_000_000, escapes=True),
 }
 
 

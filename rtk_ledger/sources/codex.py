@@ -76,6 +76,8 @@ class _Rollout:
                 return "timeout"
             return "missing" if rtk_missing else "unknown"
 
+        if setup.fault and setup.hook:
+            self._reading.problems.append(f"fail-opens may be missed: {setup.config_path}: {setup.fault}")
         if calls:
             last = parse_time(self._last_stamp)
             since = hooks.installed_since(setup.hooks_path, path, last) if setup.trusted else None

@@ -98,6 +98,8 @@ class _Chat:
             wrapper, body = opening[2] + closing[0], text[opening.end() : closing.start()]
             if opening[1] and (omitted := _OMITTED.search(body)):
                 printed = byte_length(body) - len(omitted[0]) + int(omitted[1].replace(",", "") or 0)
+                # The cut counts the notice too, so here it adds nothing to the size.
+                wrapper += received[len(text) :]
             text = (opening[1] or "") + body
         return describe_output(
             received, command, self._tokenizer, shown=text, wrapper=wrapper, printed_bytes=printed

@@ -21,6 +21,8 @@ class Judge:
     def __init__(self, reading: Reading, last_record_us: int) -> None:
         profile = reading.path.parent
         self.config, self._log = HermesConfig(profile), PluginLog(profile)
+        if self.config.fault:
+            reading.problems.append(f"fail-opens may be missed: {self.config.path}: {self.config.fault}")
         self._excluded = excluded_commands(reading.home)
         self._oldest_row = _oldest_row(reading.home)
         self._shift = 0

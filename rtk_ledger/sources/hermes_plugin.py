@@ -99,6 +99,9 @@ class PluginLog:
         at = bisect_left(faults, since - since % 1000, key=lambda fault: fault[0])
         return faults[at][1] if at < len(faults) and faults[at][0] <= until else ""
 
+    def crashes_since(self, time_us: int) -> int:
+        return sum(at >= time_us and cause == "crash" for each in self._faults.values() for at, cause in each)
+
     def duration(self, session: str, since: int, until: int) -> int | None:
         """Return how long the command itself took, which leaves out the rewrite."""
         durations = self._durations.get(session, [])

@@ -9,7 +9,7 @@ from rtk_ledger.text.shell import steps
 _REWRITTEN = re.compile(
     r"(?:git (?:status|diff|log|show|branch|add|commit|push|pull|fetch)|cargo (?:build|test|check|clippy)"
     r"|go (?:test|build|vet)|docker (?:ps|images|logs)|kubectl (?:get|logs)|ruff check|ls|pytest)(?: |$)"
-    r"|(?:grep|rg) |cat [^-]"
+    r"|(?:grep|rg) |cat [^-]|find \S+ -(?:name|type) \S+$|(?:head -|tail -(?:n )?)\d+ [^\s-]\S*$"
 )
 _LEFT_ALONE = re.compile(r"[<>`(){}]|\n|\b(?:for|while|if|case|until)\b|RTK_DISABLED|--help|--version")
 

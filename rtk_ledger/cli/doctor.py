@@ -1,0 +1,52 @@
+"""`rtk-ledger doctor`."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Exit, Option
+
+from rtk_ledger.cli.options import open_ledger, with_settings
+
+if TYPE_CHECKING:
+    from rtk_ledger.doctor.diagnosis import Diagnosis
+    from rtk_ledger.settings import Settings
+
+
+@with_settings
+def command(
+    settings: "Settings",
+    home: Annotated[
+        Path | None, Option(metavar="DIR", exists=True, file_okay=False, help="Check this home, not yours.")
+    ] = None,
+    form: Annotated[Literal["text", "json"], Option("--format", help="How to print it.")] = "text",
+) -> None:
+    """Say what was found for each agent, what is broken and how to fix it. Exits with 1 if anything is."""
+    import msgspec
+
+    from rtk_ledger.doctor.diagnosis import diagnose
+    from rtk_ledger.queries.surfaces import surface_health
+    from rtk_ledger.sources.base import Home
+    from rtk_ledger.text.tokens import Tokenizer
+
+    with open_ledger(settings) as ledger:
+        surfaces = surface_health(ledger, settings.surfaces, time.time_ns() // 1000)
+    examined = Home(home.resolve()) if home and home.resolve() != Path.home().resolve() else Home.own()
+    diagnosis = diagnose(examined, surfaces, Tokenizer(ledger.encoding))
+    print(msgspec.json.encode(diagnosis).decode() if form == "json" else "\n".join(_lines(diagnosis)))
+    raise Exit(1 if diagnosis.problems else 0)
+
+
+def _lines(diagnosis: "Diagnosis") -> Iterator[str]:
+    for section in diagnosis.sections:
+        if section.findings:
+            yield section.title
+            for finding in section.findings:
+                yield f"  {finding.level:<7} {finding.text}"
+                yield from (f"{'':12}{line}" for line in finding.fix.splitlines())
+            yield ""
+    if absent := [section.title for section in diagnosis.sections if not section.findings]:
+        yield f"Not found under {diagnosis.home}: {', '.join(absent)}."
+    count = diagnosis.problems
+    yield f"{count} problem{'s' * (count > 1)} to fix." if count else "Nothing is broken."
