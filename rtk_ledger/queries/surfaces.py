@@ -153,7 +153,8 @@ def _absence(seen_us: int | None, now_us: int) -> str:
 
 
 def _unwrapped(week: _Tally) -> tuple[Status, str]:
-    if ran := max(week.count(_THROUGH_RTK), week.rtk_rows):
+    # A model may type `rtk` where there is none, so a direct call counts only by its row.
+    if ran := max(week.outcomes["rewritten"], week.rtk_rows):
         return (
             "unexpected_rtk",
             f"Declared as not wrapped, yet {ran:,} of its recent commands went through rtk.",
