@@ -16,6 +16,7 @@ from rtk_ledger.records import BYTES_PER_TOKEN
 
 RECORDINGS = Path(__file__).parent.parent / "tests/recordings"
 # Each recording with rtk, and the recording of the same script without it.
+# Gemini CLI has no pair: with rtk missing it blocked every command.
 PAIRS = {
     "claude-code/rtk-1.1.0": "claude-code/no-rtk",
     "claude-code/rtk-0.45.0": "claude-code/no-rtk",
@@ -25,7 +26,6 @@ PAIRS = {
     "hermes/official-plugin": "hermes/rtk-missing",
     "hermes/profile-rtk-0.36": "hermes/rtk-missing",
     "opencode/working": "opencode/rtk-missing",
-    "gemini/working": "gemini/rtk-missing",
 }
 
 

@@ -37,6 +37,11 @@ def rewrite(command, folder):
     return done.stdout.strip() if done.returncode in (0, 3) else command
 
 
+def configure_rtk(home, toml):
+    (home / ".config/rtk").mkdir(parents=True, exist_ok=True)
+    (home / ".config/rtk/config.toml").write_text(toml)
+
+
 def make_project(folder, commits=30):
     """A clone with remote branches, a history, small source files and one uncommitted change."""
     origin = folder.with_name(f"{folder.name}-origin")

@@ -9,17 +9,12 @@ from rtk_ledger.measure.api import measure, measure_after_run
 from rtk_ledger.measure.process import Limits, Stage, run
 from rtk_ledger.measure.proof import prove
 from rtk_ledger.measure.skipped import Skipped
-from tests.projects import make_project, rewrite, shell, snapshot
+from tests.projects import configure_rtk, make_project, rewrite, shell, snapshot
 
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     return make_project(tmp_path_factory.mktemp("measure") / "shop")
-
-
-def configure_rtk(home, text):
-    (home / ".config/rtk").mkdir(parents=True)
-    (home / ".config/rtk/config.toml").write_text(text)
 
 
 def put_on_path(folder, name, script):

@@ -16,7 +16,7 @@ from rtk_ledger.store.entries import writing_entries
 from rtk_ledger.store.ledger import Ledger
 from rtk_ledger.text.family import command_family
 from rtk_ledger.text.times import day_start
-from tests.projects import rewrite
+from tests.projects import configure_rtk, rewrite
 from tests.support import RECORDINGS, cli, exported, summary
 
 FIRST = date(2026, 3, 2)
@@ -142,13 +142,8 @@ def test_a_rule_that_would_catch_a_winner_is_withheld(loser, winning_command, ho
     sums = losing(loser) | {command_family(winning_command): Totals(rtk_rows=1, before_tokens=10)}
     assert advise(sums, sums).rules == []
     assert rewrite(winning_command, home) != winning_command
-    configure(home, as_toml([loser]))
+    configure_rtk(home, as_toml([loser]))
     assert rewrite(winning_command, home) == winning_command
-
-
-def configure(home, toml):
-    (home / ".config/rtk").mkdir(parents=True, exist_ok=True)
-    (home / ".config/rtk/config.toml").write_text(toml)
 
 
 SPELLINGS = {
@@ -172,7 +167,7 @@ SPELLINGS = {
 @pytest.mark.parametrize("family", SPELLINGS)
 def test_the_real_rtk_obeys_the_lines_for_that_family_alone(family, home):
     assert {command_family(command) for command in SPELLINGS[family]} == {family}
-    configure(home, advise(losing(family), losing(family)).toml)
+    configure_rtk(home, advise(losing(family), losing(family)).toml)
     every = [command for commands in SPELLINGS.values() for command in commands]
     assert [command for command in every if rewrite(command, home) == command] == SPELLINGS[family]
 
@@ -193,7 +188,7 @@ def test_the_command_agrees_with_the_export_and_keeps_the_users_rules(home):
     assert {"tiny", "agent_limit"} <= {kind["kind"] for kind in found["kinds"] if kind["count"]}
     kept = [-summary("--family", family)["saved_tokens"] for family in found["fix"]["families"]]
     assert sum(kept) == found["fix"]["kept_tokens"] > 0
-    configure(home, as_toml(["curl"]))
+    configure_rtk(home, as_toml(["curl"]))
     printed = cli("regressions").stdout
     pasted = tomllib.loads(printed[printed.index("[hooks]") :])
     assert pasted["hooks"]["exclude_commands"] == ["curl", *found["fix"]["rules"]]

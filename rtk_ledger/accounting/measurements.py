@@ -42,7 +42,7 @@ def doubt_about(family: str, legacy: bool) -> str:
         return "rtk's history has it as cat, but it may have been head or tail"
     if legacy and family == "ls":
         return "rtk up to 0.45 stores every listing as ls -la"
-    if legacy and family in ("grep", "rg"):
+    if legacy and family in ("grep", "rg", "find"):
         return "rtk up to 0.45 stores a search without its quotes or with other options"
     return ""
 
