@@ -1,0 +1,1 @@
+"""One ledger for many hosts: what `push` sends, and what the server does with it."""

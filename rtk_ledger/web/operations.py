@@ -1,0 +1,21 @@
+"""The routes that monitoring reads."""
+
+from fastapi import APIRouter
+from fastapi.responses import JSONResponse
+
+from rtk_ledger.errors import LedgerError
+from rtk_ledger.queries.entries import extent
+from rtk_ledger.web.guard import HEALTH_PATH
+from rtk_ledger.web.site import CurrentSite
+
+router = APIRouter(tags=["operations"])
+
+
+@router.get(HEALTH_PATH, responses={503: {"description": "The database does not answer."}})
+def health(site: CurrentSite) -> JSONResponse:
+    """Whether the server can read its ledger. It needs no sign-in, so it tells nothing more."""
+    try:
+        extent(site.ledger)
+    except LedgerError:
+        return JSONResponse({"status": "unavailable"}, 503)
+    return JSONResponse({"status": "ok"})
