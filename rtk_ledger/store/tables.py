@@ -217,6 +217,26 @@ class Partition(SQLModel, table=True):
     received: int = _int()  # 1 if it came by `push`, so that we hold no evidence to derive it from
 
 
+class Receipt(SQLModel, table=True):
+    """Where a pushed day came from, which tells a correction from a ledger that has lost data."""
+
+    __tablename__ = "receipts"
+    host: str = _text(key=True)
+    day: int = _int(key=True)
+    sender: str = _text()  # the id of the ledger that sent it
+    records: int = _int()  # how much evidence that ledger held for the day
+
+
+class PendingPart(SQLModel, table=True):
+    """Entries of a day that is larger than one batch, kept aside until its last part arrives."""
+
+    __tablename__ = "pending_parts"
+    host: str = _text(key=True)
+    part: int = _int(key=True)
+    version: str = _text()  # the day and its digest
+    body: str = _text()
+
+
 class Forgotten(SQLModel, table=True):
     """A host, or a project with everything under it, that must stay out of the ledger."""
 
@@ -244,5 +264,7 @@ totals = metadata.tables["totals"]
 usage = metadata.tables["usage"]
 usage_totals = metadata.tables["usage_totals"]
 partitions = metadata.tables["partitions"]
+receipts = metadata.tables["receipts"]
+pending_parts = metadata.tables["pending_parts"]
 forgotten = metadata.tables["forgotten"]
 tokens = metadata.tables["tokens"]

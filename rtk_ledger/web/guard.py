@@ -12,11 +12,12 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rtk_ledger.errors import BadInput
 from rtk_ledger.fleet.network import is_loopback
+from rtk_ledger.fleet.wire import INGEST_PATH, PLAN_PATH
 from rtk_ledger.settings import Settings
 
 HEALTH_PATH = "/healthz"
 # These check a host's token themselves, and the viewers' password does not open them.
-_TOKEN_PATHS = ("/api/v1/ingest", "/api/v1/ingest/plan")
+_TOKEN_PATHS = (INGEST_PATH, PLAN_PATH)
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-real-ip")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]/@]+?)\.?)(?::\d*)?")
 _SET_PASSWORD = "Set RTK_LEDGER_VIEWER_PASSWORD"

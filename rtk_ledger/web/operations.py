@@ -1,10 +1,13 @@
 """The routes that monitoring reads."""
 
 from fastapi import APIRouter
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from rtk_ledger.errors import LedgerError
 from rtk_ledger.queries.entries import extent
+from rtk_ledger.queries.metrics import metrics_text
+from rtk_ledger.text.times import to_micros
 from rtk_ledger.web.guard import HEALTH_PATH
 from rtk_ledger.web.site import CurrentSite
 
@@ -19,3 +22,10 @@ def health(site: CurrentSite) -> JSONResponse:
     except LedgerError:
         return JSONResponse({"status": "unavailable"}, 503)
     return JSONResponse({"status": "ok"})
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def metrics(site: CurrentSite) -> PlainTextResponse:
+    """All-time figures by host and agent, for Prometheus."""
+    text = metrics_text(site.ledger, site.settings.surfaces, to_micros(site.now()))
+    return PlainTextResponse(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)

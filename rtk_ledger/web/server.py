@@ -21,6 +21,7 @@ from rtk_ledger.settings import Settings
 from rtk_ledger.web import operations
 from rtk_ledger.web.app import create_app
 from rtk_ledger.web.guard import Access, Guard
+from rtk_ledger.web.ingest import ingest_router
 from rtk_ledger.web.site import ImportStatus, Site
 from rtk_ledger.web.watcher import Watcher
 
@@ -63,6 +64,7 @@ def serve(
 def guarded_app(site: Site, access: Access) -> FastAPI:
     app = create_app(site)
     app.include_router(operations.router)
+    app.include_router(ingest_router())
     app.add_middleware(Guard, access=access)
     return app
 
