@@ -101,9 +101,10 @@ class Output(Struct, omit_defaults=True, gc=False):
     cut: bool = False
     estimated: bool = False  # tokens are bytes/4 because no vocabulary was at hand
     listing: Listing | None = None
-    matches: tuple[int, ...] = ()  # the count in each of rtk's search headers
+    matches: tuple[int, ...] = ()  # the lines found by each search that rtk regrouped; 0 if unknown
     commits: int = 0  # lines in rtk's short log format
     offers: tuple[str, ...] = ()  # keys under which rtk kept hidden output
+    stat_bytes: int = 0  # the table of changed files that rtk 0.x puts above a diff
 
 
 class Call(Struct, omit_defaults=True, gc=False):
@@ -128,6 +129,7 @@ class Call(Struct, omit_defaults=True, gc=False):
     background: bool = False  # the result was handed over before the command ended
     opaque: bool = False  # a script stood between the command's output and the model
     captured: bool = False  # seen by our own observer, not in the agent's log
+    hook_absent: bool = False  # the session shows that no hook was active, whatever the settings say
     copied: bool = False  # read from a fork of the session that made it
     spilled: bool = False  # the agent saved the output to a file and showed a preview
     reopened: bool = False  # and the model later opened that file

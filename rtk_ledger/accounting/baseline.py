@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from rtk_ledger.accounting.searches import added_prefixes, may_be_all_prefixes
+from rtk_ledger.accounting.searches import added_prefixes, lists_files, may_be_all_prefixes, only_lost_prefixes
 from rtk_ledger.accounting.slots import Run, Site
 from rtk_ledger.records import BYTES_PER_TOKEN, Basis, Evidence, Output, RtkRow
 from rtk_ledger.text.family import Invocation, short_flags
@@ -25,12 +25,16 @@ UNCHANGED = Baseline("derived", "unchanged")
 _OTHER_COMMAND = Baseline("unproven", "other_command")
 _READERS = ("cat", "head", "tail")
 _SEARCHES = ("grep", "rg")
+# rtk's find leaves out what it hides, and up to 0.45 its diff counts both files whole.
+_OWN_BASELINES = ("find", "diff")
 # rtk runs these with JSON output, which is larger than what they print for people, and counts that.
 _RERUN_AS_JSON = re.compile(
     r"(?:go test|ruff check|eslint|lint|vitest|jest|golangci-lint|rspec|rubocop|playwright|phpstan|sqlfluff|aws"
     r"|(?:gh|glab) (?:pr|mr|issue|run|repo|ci) (?:list|view|status)|(?:kubectl|oc) get"
     r"|(?:pip|pnpm) (?:list|outdated))(?: |$)"
 )
+# Up to 0.45 rtk runs a diff twice, and these options then repeat or change what it prints.
+_DIFF_FORMATS = ("--name-", "-U", "--unified")
 _LOG_FORMATS = ("--oneline", "--format", "--pretty")
 # The least that git's default format has beyond rtk's: the rest of the hash, labels, a date and an address.
 _LONG_COMMIT_EXTRA = 68
@@ -46,16 +50,17 @@ def row_baseline(row: RtkRow, wanted: Invocation, typed: bool = False) -> Basis:
             return "unchanged"
         return "other_command" if typed else "maybe_head"
     if family == "ls":
-        # Up to 0.45 every listing is stored as `ls -la`.
-        sound = "l" in short_flags(words) and (typed or not row.legacy)
-        asked_for_all = not row.legacy or "a" in short_flags(words)
-        return "rtk_baseline" if sound and asked_for_all else "other_command"
-    if family == "git branch":
+        # Up to 0.45 every listing is run and stored as `ls -la PATH`, and such rows outlive an upgrade.
+        as_asked = not row.command.startswith("ls -la ") or (typed and "a" in short_flags(words))
+        sound = as_asked and "l" in short_flags(words)
+    elif family == "git branch":
         sound = row.input_tokens == row.output_tokens or "a" in short_flags(words) or "--all" in words
+    elif family == "git diff":
+        sound = not (row.legacy and any(word.startswith(_DIFF_FORMATS) for word in words))
     elif family in _SEARCHES:
         sound = not may_be_all_prefixes(words, (row.input_tokens - row.output_tokens) * BYTES_PER_TOKEN)
     else:
-        sound = family != "find" and not _RERUN_AS_JSON.match(" ".join(words[:3]))
+        sound = family not in _OWN_BASELINES and not _RERUN_AS_JSON.match(" ".join(words[:3]))
     return "rtk_baseline" if sound else "other_command"
 
 
@@ -81,6 +86,12 @@ def run_baseline(run: Run, site: Site) -> Baseline:
         long_form = not any(word.startswith(_LOG_FORMATS) for word in wanted.words)
         if long_form:
             return Baseline("estimated", "log_format", claimed + output.commits * _LONG_COMMIT_EXTRA)
+    if wanted.family == "git diff" and output.stat_bytes and run is _of_family(site, ["git diff"])[0]:
+        # Up to 0.45 rtk also runs `git diff --stat`, and counts that as if it had been asked for.
+        claimed -= output.stat_bytes
+    if row.input_tokens == 1 != row.output_tokens:
+        # rtk joins the two streams with a newline, so one token is a command that printed nothing.
+        claimed -= BYTES_PER_TOKEN
     return Baseline("estimated", "rtk_baseline", claimed)
 
 
@@ -93,9 +104,12 @@ def _read(run: Run) -> Baseline:
     if wanted.family == "cat":
         same = run.row.input_tokens == run.row.output_tokens and not short_flags(wanted.words)
         return UNCHANGED if same else _OTHER_COMMAND
-    # Where the log does not show the rewrite, the release tells: 0.x turns `head` into a summary.
-    summarised = "--max-lines" in ran if run.slot.certain else wanted.family == "head" and run.row.legacy
-    return _OTHER_COMMAND if summarised else Baseline("derived", "same_lines")
+    # 0.x turns `head` into a summary or into the whole file. Where the log hides the rewrite, the release tells.
+    if run.slot.certain:
+        same = any(word.startswith(("--head-lines", "--tail-lines")) for word in ran)
+    else:
+        same = wanted.family == "tail" or not run.row.legacy
+    return Baseline("derived", "same_lines") if same else _OTHER_COMMAND
 
 
 def _listing(run: Run, site: Site) -> Baseline:
@@ -112,11 +126,17 @@ def _listing(run: Run, site: Site) -> Baseline:
 
 
 def _search(run: Run, searches: list[Run], output: Output, claimed: int) -> Baseline:
-    if not output.matches and not output.cut:
-        # rtk heads every result that it regroups with a count; the rest it prints as they are.
+    words = run.slot.wanted.words
+    if not claimed:
         return UNCHANGED
-    aligned = len(output.matches) == len(searches)
-    extra = added_prefixes(run.slot.wanted.words, output.matches[searches.index(run)] if aligned else None)
+    if lists_files(words) and 0 not in output.matches:
+        return Baseline("estimated", "rtk_baseline", claimed)
+    if not output.matches and not output.cut:
+        # rtk heads the results that it regroups with a count. It also cuts some short without one.
+        return UNCHANGED if only_lost_prefixes(words, claimed, output.lines) else _OTHER_COMMAND
+    changed = [each for each in searches if each.row.input_tokens != each.row.output_tokens]
+    aligned = len(output.matches) == len(changed)
+    extra = added_prefixes(words, output.matches[changed.index(run)] if aligned else None)
     if extra is None:
         return _OTHER_COMMAND
     return Baseline("estimated", "grep_prefixes" if extra else "rtk_baseline", claimed - extra)

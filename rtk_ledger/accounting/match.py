@@ -44,7 +44,7 @@ def match(sites: Sequence[Site], rows: Sequence[RtkRow]) -> dict[RowId, bool]:
         site.runs.append(Run(slot, rows[at]))
         fates[row_id(rows[at])] = True
         del options[at]
-        if not slot.asked.repeated:
+        if not slot.repeats:
             taken.add(slot)
 
     # The best fits choose first. Each choice can settle a tie, so go round until nothing changes.

@@ -21,17 +21,25 @@ def added_prefixes(words: Sequence[str], matches: int | None) -> int | None:
         return None
     if numbered and not name:
         return 0
-    if matches is None:
+    if not matches:
         return None
     # The line numbers are at least 1 to `matches`, and each is followed by a colon.
     numbers = matches + sum(matches - 10**digit + 1 for digit in range(len(str(matches))))
     return (matches * (len(name) + 1) if name else 0) + (0 if numbered else numbers)
 
 
+def lists_files(words: Sequence[str]) -> bool:
+    return bool(set(short_flags(words)) & {"l", "L"}) or any(word.startswith("--files") for word in words)
+
+
+def only_lost_prefixes(words: Sequence[str], claimed_bytes: int, lines: int) -> bool:
+    """Whether the prefixes of this many lines could be all that rtk took from its baseline."""
+    return 0 <= claimed_bytes <= lines * (len(_only_file(words)) + _LINE_NUMBER_CHARS)
+
+
 def may_be_all_prefixes(words: Sequence[str], claimed_bytes: int) -> bool:
     """Whether prefixes alone could explain the claim for a search whose output we never saw."""
-    name = _only_file(words)
-    return bool(name) and 0 < claimed_bytes <= _SHOWN_MATCHES * (len(name) + _LINE_NUMBER_CHARS)
+    return bool(claimed_bytes and _only_file(words)) and only_lost_prefixes(words, claimed_bytes, _SHOWN_MATCHES)
 
 
 def _only_file(words: Sequence[str]) -> str:
@@ -43,6 +51,8 @@ def _only_file(words: Sequence[str]) -> str:
         if not word.startswith("-") and before not in _TAKES_VALUE and before != "-e"
     ]
     files = operands if "-e" in words else operands[1:]
+    if not files and words[0] == "grep" and "r" not in flags.lower() and "--recursive" not in words:
+        files = ["(standard input)"]
     if len(files) != 1 or "H" in flags or "--with-filename" in words or set(files[0]) & set("*?[{$"):
         return ""
     may_be_folder = words[0] == "rg" or "r" in flags.lower() or "--recursive" in words

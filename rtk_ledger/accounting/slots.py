@@ -17,6 +17,13 @@ class Slot(Struct, gc=False, eq=False):
     directory: str
     certain: bool  # False when the log cannot tell whether it was rewritten
 
+    @property
+    def repeats(self) -> bool:
+        """Whether it can leave several rows: in a loop, or as a read, which leaves one for each file."""
+        files = [word for word in self.wanted.words[1:] if not word.startswith("-")]
+        several = len(files) > 1 or any(mark in word for word in files for mark in "*?[{$")
+        return self.asked.repeated or (several and self.wanted.family == "cat")
+
 
 class Run(Struct, gc=False, eq=False):
     slot: Slot

@@ -68,7 +68,7 @@ def command(
                     importer.file(Path(name))
             if not files:
                 importer.home(place)
-        if not quiet:
+        if not quiet and (importer.result.files or not importer.result.problems):
             _print_found(importer.result, ledger, place)
     report_problems(importer.result)
     if importer.result.problems:
@@ -88,7 +88,7 @@ def _print_found(result: "Imported", ledger: "Ledger", home: "Home") -> None:
     from rtk_ledger.queries.totals import SAVINGS, total
     from rtk_ledger.text.numbers import whole
 
-    if not result.files and not result.problems:
+    if not result.files:
         print("Found no rtk history and no agent logs. Looked in:")
         print(*(f"  {printable(str(place))}" for _, place in places(home)), sep="\n")
         print("Use --home DIR for another home, or try `rtk-ledger demo`.")

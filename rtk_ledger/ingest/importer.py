@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from rtk_ledger.errors import LedgerError
 from rtk_ledger.ingest.discovery import Found, discover, look_at
 from rtk_ledger.ingest.reading import Piece, Reader
 from rtk_ledger.ingest.refresh import Progress, refresh, silently
@@ -15,7 +14,7 @@ from rtk_ledger.ingest.writer import Labels, store_evidence
 from rtk_ledger.sources import rtk_gain, rtk_history
 from rtk_ledger.sources.base import Home, Reading
 from rtk_ledger.store.fact_forms import pack
-from rtk_ledger.store.files import FileState, drop_states, load_states, save_states
+from rtk_ledger.store.files import FileState, drop_states, load_states, save_states, take_over
 from rtk_ledger.store.ledger import Ledger
 from rtk_ledger.text.redact import storable
 from rtk_ledger.text.tokens import Tokenizer
@@ -46,9 +45,13 @@ class Importer:
 
     def file(self, path: Path) -> Imported:
         """Import one history.db, or saved `rtk gain` output."""
-        with path.open("rb") as file:
-            if not (path.is_file() and file.peek().startswith(_SQLITE_MAGIC)):
-                return self.gain(file, str(path))
+        try:
+            with path.open("rb") as file:
+                if not (path.is_file() and file.peek().startswith(_SQLITE_MAGIC)):
+                    return self.gain(file, str(path))
+        except OSError as error:
+            self.result.problems.append(f"{path}: {error.strerror or error}")
+            return self.result
         return self._files([look_at(rtk_history.SOURCE, path.absolute())], Home(path.parent))
 
     def gain(self, file: BinaryIO, name: str) -> Imported:
@@ -58,13 +61,15 @@ class Importer:
                 raise ValueError("a history.db cannot be read from a pipe; give its path")
             claims = rtk_gain.parse_gain(data)
         except ValueError as error:
-            raise LedgerError(f"{name}: {error}") from error
+            self.result.problems.append(f"{name}: {error}")
+            return self.result
         for claim in claims:
             claim.label = self._labels.agent
         with self._ledger.write() as connection:
             packed = [pack(claim, self._labels.host) for claim in claims]
             self.result.new += store_evidence(connection, self._labels, packed)
-        self.result.files["rtk gain output"] = self.result.read["rtk gain output"] = 1
+        self.result.files["rtk gain output"] += 1
+        self.result.read["rtk gain output"] += 1
         refresh(self._ledger, self._progress)
         return self.result
 
@@ -133,6 +138,8 @@ class Importer:
             rows = [row for piece in pieces for row in piece.rows]
             self.result.new += store_evidence(connection, labels, facts, rows)
             save_states(connection, labels.host, list(states.values()))
+            if labels.host_given:
+                take_over(connection, labels.host, list(states.values()))
         self._finish([(due[piece.file], piece) for piece in pieces if piece.last], home)
         pieces.clear()
 

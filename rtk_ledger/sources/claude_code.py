@@ -3,6 +3,7 @@
 A call is its tool-use id and a response its message id, because a fork copies both into a new file.
 """
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -16,6 +17,7 @@ from rtk_ledger.sources.base import Batch, Home, Reading, Source
 from rtk_ledger.sources.claude_hooks import Verdict
 from rtk_ledger.sources.claude_lines import Block, Hook, Kind, Line, Message, ShellResult, Text, ToolInput
 from rtk_ledger.sources.jsonl import read_lines
+from rtk_ledger.sources.rtk_config import excluded_commands
 from rtk_ledger.text.output import describe_output, recall_keys
 from rtk_ledger.text.redact import redact
 from rtk_ledger.text.rewritable import surely_rewritten
@@ -47,6 +49,7 @@ class _Transcript:
             (folder for folder in reading.path.parents if folder.name == "projects"), reading.path
         )
         self._settings = claude_hooks.read_settings(projects.parent)
+        self._home = reading.home
         self._asked: dict[str, _Asked] = {}
         self._spilled: dict[str, Call] = {}
         self._opened_us = 0
@@ -79,18 +82,13 @@ class _Transcript:
         """A hook that leaves a command alone writes no line, so the session must show there was one."""
         silent = [call for call in self.calls.values() if call.outcome == "not_installed"]
         hook_since = self._hook_since
-        absent_until = max(
-            (
-                call.time_us
-                for call in silent
-                if (hook_since is None or call.time_us < hook_since) and surely_rewritten(call.asked)
-            ),
-            default=0,
-        )
-        if hook_since is not None or (self._settings.has_hook and not absent_until):
-            for call in silent:
-                if call.time_us > absent_until:
-                    call.outcome = "passthrough"
+        early = [call for call in silent if hook_since is None or call.time_us < hook_since]
+        excluded = excluded_commands(self._home) if early else []
+        absent_until = max((call.time_us for call in early if surely_rewritten(call.asked, excluded)), default=0)
+        for call in silent:
+            call.hook_absent = call.time_us <= absent_until
+            if not call.hook_absent and (hook_since or (self._settings.has_hook and not absent_until)):
+                call.outcome = "passthrough"
         return Batch([*self.calls.values(), *self.turns.values()])
 
     def _turn(self, line: Line, key: str, time_us: int) -> Turn:
@@ -207,7 +205,11 @@ def places(home: Home) -> Iterable[Path]:
 
 
 def find(projects: Path) -> Iterable[Path]:
-    return projects.rglob("*.jsonl")
+    closed: list[OSError] = []
+    for folder, _, names in os.walk(projects, onerror=closed.append):
+        yield from (Path(folder, name) for name in names if name.endswith(".jsonl"))
+    # Reading a folder that may not be listed names the cause, where a search would say nothing.
+    yield from (Path(error.filename) for error in closed if isinstance(error, PermissionError))
 
 
 def read(reading: Reading) -> Iterator[Batch]:

@@ -7,9 +7,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from rtk_ledger.records import Cause
+from rtk_ledger.sources.base import MAX_COUNT
 from rtk_ledger.sources.claude_lines import Hook
+from rtk_ledger.sources.hooks import NAMES_RTK, failure_cause, find_hook
 
-_RTK_HOOK = re.compile(r"(?<![A-Za-z])rtk(?![A-Za-z]|[-_]ledger)")
 _BLOCKED = re.compile(r"PreToolUse:Bash hook error: \[([^\]]{1,500})\]: (.{0,500})")
 
 
@@ -27,12 +28,12 @@ class Verdict(Struct, frozen=True):
 
 
 def read_settings(folder: Path) -> ClaudeSettings:
+    path = folder / "settings.json"
     try:
-        settings = json.loads((folder / "settings.json").read_bytes())
-        hooks = json.dumps(settings.get("hooks", {}).get("PreToolUse"))
-        return ClaudeSettings(bool(_RTK_HOOK.search(hooks)), int(settings.get("bashOutputMaxChars", 0)))
-    except (OSError, ValueError, TypeError, AttributeError, OverflowError, RecursionError):
-        return ClaudeSettings()
+        limit = int(json.loads(path.read_bytes())["bashOutputMaxChars"])
+    except (OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
+        limit = 0
+    return ClaudeSettings(find_hook(path, "PreToolUse") is not None, limit if 0 < limit <= MAX_COUNT else 0)
 
 
 def verdict(hook: Hook) -> Verdict | None:
@@ -45,9 +46,9 @@ def verdict(hook: Hook) -> Verdict | None:
         rewritten = reply.get("hookSpecificOutput", {}).get("updatedInput", {}).get("command")
     except (ValueError, AttributeError):
         reply = rewritten = None
-    if hook.type == "hook_success" and isinstance(rewritten, str) and _RTK_HOOK.search(rewritten):
+    if hook.type == "hook_success" and isinstance(rewritten, str) and NAMES_RTK.search(rewritten):
         return Verdict(rewritten, micros=micros)
-    if not _RTK_HOOK.search(hook.command):
+    if not NAMES_RTK.search(hook.command):
         return None
     if hook.type == "hook_cancelled":
         return Verdict(cause="timeout" if hook.timed_out else "unknown", micros=micros)
@@ -62,9 +63,8 @@ def verdict(hook: Hook) -> Verdict | None:
 def blocking_cause(result: str) -> Cause:
     """Return why rtk's hook stopped a command, or "" if it did not."""
     blocked = _BLOCKED.match(result)
-    return _failure(2, blocked[2]) if blocked and _RTK_HOOK.search(blocked[1]) else ""
+    return _failure(2, blocked[2]) if blocked and NAMES_RTK.search(blocked[1]) else ""
 
 
 def _failure(exit_code: int | None, stderr: str) -> Cause:
-    missing = exit_code in (126, 127) or re.search(r"not found|No such file", stderr)
-    return "missing" if missing else "crash"
+    return "missing" if exit_code in (126, 127) else failure_cause(stderr)

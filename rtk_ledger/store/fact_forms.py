@@ -20,7 +20,7 @@ DECODERS: dict[str, Decoder[Any]] = {
 _ENCODER = Encoder()
 _USAGE = ("input_tokens", "cache_write_tokens", "cache_read_tokens", "output_tokens")
 _NAME_CHARS = dict.fromkeys(("agent", "model"), MAX_NAME_CHARS) | dict.fromkeys(
-    ("thread", "session", "call_id", "project"), MAX_PATH_CHARS
+    ("thread", "session", "call_id", "project", "directory", "rtk_version"), MAX_PATH_CHARS
 )
 
 
@@ -75,7 +75,7 @@ def merge(held: Packed, new: Packed, host: str) -> Packed:
 
 def _rank(fact: Fact) -> tuple[Any, ...]:
     if isinstance(fact, Call):
-        known = fact.outcome != "not_installed"
+        known = fact.hook_absent, fact.outcome != "not_installed"
         return not fact.copied, not fact.output.estimated, fact.ended_us, known, fact.reopened, fact.session
     if isinstance(fact, Turn):
         return not fact.copied, fact.time_us if fact.kind == "usage" else -fact.time_us, fact.thread

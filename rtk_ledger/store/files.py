@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, tuple_
 
 from rtk_ledger.store import bulk
 from rtk_ledger.store.tables import source_files
@@ -24,6 +24,13 @@ def load_states(connection: Connection, host: str) -> dict[str, FileState]:
 
 def save_states(connection: Connection, host: str, states: list[FileState]) -> None:
     bulk.upsert(connection, source_files, [(host, *state) for state in states], FileState._fields[1:])
+
+
+def take_over(connection: Connection, host: str, states: list[FileState]) -> None:
+    """Forget that other hosts read these very files, so that naming one of them again moves the evidence back."""
+    same = tuple_(source_files.c.path, source_files.c.fingerprint)
+    for some in bulk.in_lists([(state.path, state.fingerprint) for state in states if state.fingerprint]):
+        connection.execute(source_files.delete().where(source_files.c.host != host, same.in_(some)))
 
 
 def drop_states(connection: Connection, host: str, paths: list[str]) -> None:

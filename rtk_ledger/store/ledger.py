@@ -13,6 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from rtk_ledger.errors import BadInput, LedgerError
 from rtk_ledger.store import engine, schema, tables, totals
 from rtk_ledger.store.meta import read_meta, write_meta
+from rtk_ledger.text.tokens import known_encoding
 
 DEFAULT_ENCODING = "o200k_base"
 
@@ -41,8 +42,12 @@ class Ledger:
         self.wrapped = wrapped or {}
         self.engine = engine.connect(self.url)
         self._thread = threading.local()
-        self._migrate(encoding)
-        self.encoding = self._settle_encoding(encoding)
+        try:
+            self._migrate(encoding)
+            self.encoding = self._settle_encoding(encoding)
+        except LedgerError:
+            self.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -115,7 +120,7 @@ class Ledger:
                 schema.upgrade(connection)
             if not read_meta(connection, "zone"):
                 write_meta(connection, "zone", self.zone.key)
-                write_meta(connection, "encoding", encoding or DEFAULT_ENCODING)
+                write_meta(connection, "encoding", known_encoding(encoding) if encoding else DEFAULT_ENCODING)
 
     def _settle_encoding(self, asked: str | None) -> str:
         with self.peek() as connection:
@@ -132,5 +137,5 @@ class Ledger:
                     f"{self.name} counts tokens in {own}, not {asked}. "
                     "Leave the encoding unset, or start another ledger with --db."
                 )
-            write_meta(connection, "encoding", asked)
+            write_meta(connection, "encoding", known_encoding(asked))
         return asked

@@ -1,6 +1,7 @@
 """Works out what a plain `ls` would have printed from the listing that rtk printed instead."""
 
 import re
+from itertools import cycle, islice
 
 from rtk_ledger.records import Listing
 from rtk_ledger.text.family import short_flags, step_invocation
@@ -13,6 +14,8 @@ _HIDDEN = re.compile(r"\[\+(\d{1,6}) hidden: rtk recall \w+\]")
 _REMARK = re.compile(r"\(empty\)|(?:📊|Summary:) \d+ files.*|\.\.\. \(.*\)")
 # Options that change at most the order of the names, or whether dotfiles are among them.
 _SAME_NAMES = frozenset("1aAtrSh")
+# This many names are past every agent's limit but the largest, so more would change nothing.
+_MAX_STAND_INS = 30_000
 
 
 def compare_listing(command: str, shown: str, tokenizer: Tokenizer) -> Listing | None:
@@ -56,5 +59,4 @@ def _read_listing(shown: str, operands: list[str], dotfiles: bool) -> tuple[list
             continue
         rtk_lines.append(line)
     # rtk says how many names it hid but not which; the listed ones stand in for them.
-    stand_ins = [names[at % len(names)] for at in range(hidden)] if names else []
-    return rtk_lines, names + stand_ins
+    return rtk_lines, [*names, *islice(cycle(names), min(hidden, _MAX_STAND_INS))]

@@ -1,13 +1,16 @@
 """Reduces a tool result to the sizes that accounting needs, since its text is never stored."""
 
 import re
+from itertools import takewhile
 
 from rtk_ledger.records import Output
 from rtk_ledger.text.listing import compare_listing
 from rtk_ledger.text.tokens import Tokenizer, byte_length
 
-_SEARCH_HEADER = re.compile(r"^(?:🔍 )?(\d{1,9}) (?:matches )?in \d+ ?(?:F|files?):$", re.MULTILINE)
+_SEARCH_HEADER = re.compile(r"^(?:🔍 )?(\d{1,9}) (?:matches )?in (\d+) ?(F|files?):$", re.MULTILINE)
+_MORE_LINES = re.compile(r"^  \+(\d{1,9}) more in ", re.MULTILINE)
 _SHORT_COMMIT = re.compile(r"^[0-9a-f]{7,40} .{0,300}(?: ago\) <.{0,100}>|\.\.\.)$", re.MULTILINE)
+_STAT_END = re.compile(r"^ \d+ files? changed.{0,80}\n(?=\n(?:--- Changes ---|Changes:)$)", re.MULTILINE)
 _RECALL_KEY = re.compile(r"rtk recall ([0-9a-f]{6,64})|rtk/tee/([\w.-]{1,200})")
 _MAX_KEYS = 50
 
@@ -42,12 +45,38 @@ def describe_output(
     if "ls" in command and not output.cut:
         output.listing = compare_listing(command, shown, tokenizer)
     if ("grep" in command or "rg" in command) and ("F:" in shown or " file" in shown):
-        output.matches = tuple(map(int, _SEARCH_HEADER.findall(shown)[:_MAX_KEYS]))
+        output.matches = _search_lines(shown)
     if "log" in command and "git" in command and " ago) <" in shown:
         output.commits = len(_SHORT_COMMIT.findall(shown))
+    if "diff" in command and "Changes" in shown:
+        output.stat_bytes = _stat_bytes(shown)
     if "rtk" in shown:
         output.offers = recall_keys(shown)
     return output
+
+
+def _search_lines(shown: str) -> tuple[int, ...]:
+    """Return how many lines each of rtk's regrouped searches found, or 0 where that says nothing."""
+    _, *parts = _SEARCH_HEADER.split(shown, _MAX_KEYS)
+    found = []
+    for matches, files, unit, results in zip(*[iter(parts)] * 4, strict=True):
+        if unit == "F":
+            # Up to 0.36 rtk runs a search of its own, which drops options such as -c and -v.
+            found.append(0)
+        elif files == "1" and (more := _MORE_LINES.search(results)):
+            # The header leaves out the context lines of -A, -B and -C.
+            listed = sum(line not in ("", "--") for line in results[: more.start()].split("\n"))
+            found.append(max(int(matches), listed + int(more[1])))
+        else:
+            found.append(int(matches))
+    return tuple(found)
+
+
+def _stat_bytes(shown: str) -> int:
+    if not (end := _STAT_END.search(shown)):
+        return 0
+    files = takewhile(lambda line: " | " in line, reversed(shown[: end.start()].splitlines(keepends=True)))
+    return byte_length("".join(files) + end[0])
 
 
 def recall_keys(text: str) -> tuple[str, ...]:

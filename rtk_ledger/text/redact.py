@@ -9,24 +9,43 @@ import re
 MASK = "***"
 MAX_COMMAND_CHARS = 4000
 
-_VALUE = r"""(?:\$?"(?:\\.|[^"\\])*+"?|\$?'[^']*+'?|\\.|[^\s"'\\;&|()<>])++"""
+_QUOTED = r"""(?:\\"(?:\\[^"]|[^"\\])*+(?:\\")?|\$?"(?:\\.|[^"\\])*+"?|\$?'[^']*+'?)"""
+_BARE = r"""(?:\\[^"\n]|[^\s"'\\;&|()<>])"""
+# A quote at the end of a word closes a string that began before the value, and what follows is not secret.
+_VALUE = rf"""(?:{_QUOTED}|{_BARE})(?:(?!\\?["'](?:[\s;&|)]|\Z)){_QUOTED}|{_BARE})*+"""
 _SECRET_WORD = (
-    r"(?:secret|token(?!iz|s\b|s[_-])|passw(?:or)?d|passphrase|pass(?![a-z])|pwd|credential|cookie"
-    r"|auth(?!or(?!iz))|api[_-]?key|access[_-]?key|private[_-]?key|(?<![a-z])(?:key|pat|pw|sig|dsn|jwt)(?![a-z])"
-    r"|signature|bearer|webhook|session[_-]?id)"
+    r"(?:secret|token(?!iz|s\b|s[_-])|passw(?:or)?d|passphrase|pass(?![a-z])|pwd|cred(?:ential|s)|cookie"
+    r"|auth(?!or(?!iz))|(?:api|access|private)[_-]?key|key(?![a-z])|signature|bearer|webhook|session[_-]?id"
+    r"|(?<![a-z])(?:pat|pw|sig|dsn|jwt|otp|salt)(?![a-z]))"
 )
 _NAME = rf"(?<![\w.-])(?=[\w.-]{{0,60}}?{_SECRET_WORD})[\w.-]{{1,80}}+"
 _HEADER = rf"{_NAME}:(?!//|:)[ \t]*+"
-_SAME_COMMAND = r"\b[^\n;&|]{0,300}?\s"
+_GAP = r"(?:[ \t]|\\\n)++"
+_SAME_COMMAND = r"\b(?:\\\n|[^\n;&|]){0,300}?\s"
+# Programs, and their options whose names do not give away that a secret follows.
+_OPTIONS = {
+    "curl": "-b ",
+    "mysql|mariadb|7z": "-p",
+    "sshpass|login|mongo|twine": "-p ?",
+    "redis-cli": "-a |(?i:auth) ",
+    "sqlcmd|unzip|zip": "-P ?",
+    "secret|put-parameter": "(?:--body|--value)[ =]|-b ?",
+    "ldap": "-w ?",
+    "openssl": "-[kK] ",
+    "ssh-keygen": "-[NP] ?",
+    "smbclient": r"-U ?[\w.\\/-]++%",
+}
 
 # Each rule is a cheap test for words that it needs, then a pattern whose first group is kept.
 _RULE_SOURCES = [
     (r"-----begin", r"()-----BEGIN [A-Z ]{0,40}PRIVATE KEY[\s\S]*?(?:-----END [A-Z ]{0,60}-----|\Z)"),
-    (r"://", r"(://[^\s/:@\"']{0,200}+:)[^\s\"']{1,500}(?=@[\w\[$])"),
+    (r"://", r"(://[^\s/:\"']{0,200}+:)[^\s\"']{1,500}(?=@[\w\[$])"),
     (r"://", r"(://)[\w.~%+=-]{16,500}+(?=@)"),
+    (r"@tcp|@unix", r"((?<![\w.-])[\w.-]{1,80}+:)[^\s\"']{1,200}(?=@(?:tcp|unix)\()"),
+    (r"sqlplus", rf"(\bsqlplus{_SAME_COMMAND}\w++/)[^\s@]++"),
     (r"hooks\.slack|/webhooks/", r"(hooks\.slack\.com/\w+/|/api/webhooks/)[\w/-]+"),
     (_SECRET_WORD, rf"(\\?\"{_NAME}\\?\"\s*+:\s*+\\?\")(?:\\[^\"]|(?<!\\\\)[^\"\\])++"),
-    (_SECRET_WORD, rf"('{_NAME}'\s*+:\s*+')[^']++"),
+    (_SECRET_WORD, rf"([\"']{_NAME}\\?[\"'](?:\s*+:|\]\s*+=)\s*+)(?:'[^']++'|\"[^\"*]++\"|\d\w*+)"),
     (_SECRET_WORD, rf"(\"{_HEADER})(?:\\.|[^\"\\])++"),
     (_SECRET_WORD, rf"('{_HEADER})[^']++"),
     # rtk's history drops the quotes, so a header's value runs to the next flag or address.
@@ -35,26 +54,33 @@ _RULE_SOURCES = [
         rf"((?:-H|--header)[ =]?{_HEADER}|\s(?:authorization|cookie|x-[\w-]{{0,40}}(?:key|token)):[ \t]*+)"
         r"[^\s\"']++(?: (?!-|\w+://|[;&|])[^\s\"']++)*+",
     ),
-    (_SECRET_WORD, rf"([\"']{_NAME}=)(?![\"'])[^\"'&]++"),
-    (_SECRET_WORD, rf"((?<![\"']){_NAME}(?:=(?!=)| = )){_VALUE}"),
-    (_SECRET_WORD, rf"((?<!\S)(?=-){_NAME}(?<!-stdin)(?<!-file)[ \t]++)(?!-){_VALUE}"),
-    (_SECRET_WORD, rf"(\b(?:set|setx|setenv)[ \t]++(?:-\w++ )?{_NAME}[ \t]++)(?!-){_VALUE}"),
+    (
+        _SECRET_WORD,
+        rf"((?:passw(?:or)?d|secret|token|api[_-]?key):(?!//|:)[=-]?[ \t]*+)(?![\"'](?:\s|\Z)){_VALUE}",
+    ),
+    (_SECRET_WORD, rf"(\"{_NAME}=)(?:\\.|[^\"\\])++"),
+    (_SECRET_WORD, rf"('{_NAME}=)[^']++"),
+    (_SECRET_WORD, rf"((?<![\"']){_NAME}(?:\+?=(?!=)| = )){_VALUE}"),
+    (_SECRET_WORD, rf"((?<!\S)(?=-){_NAME}(?<!-stdin)(?<!-file){_GAP})(?!-){_VALUE}"),
+    (_SECRET_WORD, rf"(\b(?:set|setx|setenv|config){_GAP}(?:--?\w++ )?(?:\S{{0,200}}:)?{_NAME}{_GAP})(?!-){_VALUE}"),
     (r"bearer|basic", r"(\b(?:bearer|basic)[ \t]++)(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{8,}+"),
     (r"password|identified", r"(\b(?:password|identified by) ')[^']++"),
     (
         r"curl|http|wget",
-        r"((?<!\S)(?:-[a-z]{0,5}u ?|-a |--(?:proxy-)?user[ =])[\"']?[^\s:\"']{0,100}+:(?!//))[^\s\"']++",
+        rf"((?<!\S)(?:-[a-z]{{0,5}}u ?|-a |--(?:proxy-)?user[ =]))(?=[\"']?[^\s:\"']{{0,200}}+:(?!//)){_VALUE}",
     ),
-    (r"curl", rf"(\bcurl{_SAME_COMMAND}(?-i:-b) ){_VALUE}"),
-    (r"mysql|mariadb|7z", rf"(\b(?:mysql\w*+|mariadb|7z\w?){_SAME_COMMAND}(?-i:-p)){_VALUE}"),
-    (r"sshpass|login|mongo", rf"(\b(?:sshpass|login|mongo\w*+){_SAME_COMMAND}(?-i:-p) ?){_VALUE}"),
-    (r"redis-cli", rf"(\bredis-cli{_SAME_COMMAND}-a ){_VALUE}"),
-    (r"sqlcmd|zip", rf"(\b(?:sqlcmd|unzip|zip){_SAME_COMMAND}(?-i:-P) ?){_VALUE}"),
-    (r"secret", rf"(\bsecret{_SAME_COMMAND}(?:--body|-b|--value|--from-literal[ =][\w.-]++)[ =]){_VALUE}"),
+    *((names, rf"(\b(?:{names})\w*+{_SAME_COMMAND}(?-i:{flags})){_VALUE}") for names, flags in _OPTIONS.items()),
+    (r"-literal", rf"(--from-literal[ =][\w.-]++=){_VALUE}"),
+    (
+        r"login|vault|secret|htpasswd",
+        rf"(\b(?:(?:vault|cargo) login|vault (?:kv put|write)|user-secrets set|htpasswd){_GAP})"
+        rf"{_VALUE}(?:{_GAP}{_VALUE})*+",
+    ),
     (r"pass:", r"(\bpass:)[^\s\"']++"),
     (
-        r"-stdin|with-token|sudo -s",
-        rf"(\b(?:echo|printf) (?:-n |'%s' )?){_VALUE}(?= ?\|[^|;&]{{0,200}}?(?:-stdin|with-token|sudo -S))",
+        r"-stdin|with-token|sudo -s|passwd|secret",
+        rf"(\b(?:echo|printf) (?:-n |'%s' )?){_VALUE}"
+        r"(?= ?\|[^|;&]{0,200}?(?:-stdin|with-token|sudo -S|passwd|secret))",
     ),
     (r"<<<", rf"(<<< ?){_VALUE}"),
 ]
@@ -63,7 +89,7 @@ _KEY_SHAPES = (
     r"|github_pat_\w{16,}|glpat-[\w-]{16,}|xox[a-z]-[\w-]{8,}|xapp-[\w-]{8,}|(?:AKIA|ASIA)[A-Z0-9]{12,}"
     r"|AIza[\w-]{30,}|ya29\.[\w.-]{16,}|npm_[A-Za-z0-9]{30,}|pypi-[\w-]{30,}|hf_[A-Za-z0-9]{20,}"
     r"|(?:gsk_|xai-|dop_v1_|shpat_|dckr_pat_|hvs\.|tskey-|rtkl_)[\w-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,}"
-    r"|(?<![_-])eyJ[\w-]{8,}+\.[\w-]{4,}+(?:\.[\w-]*+)?)"
+    r"|(?<![_-])eyJ[\w-]{8,}+\.[\w-]{4,}+(?:\.[\w-]*+)?|(?:bot)?\d{8,10}:AA[\w-]{30,})"
 )
 _HEREDOC = re.compile(
     r"""(?<!<)<<(?!<)-?[ \t]*+(?:'([^'\n]{1,80})'|"([^"\n]{1,80})"|\\?([A-Za-z_][\w.-]*+))"""
@@ -71,8 +97,8 @@ _HEREDOC = re.compile(
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 # Most commands hold none of these and skip the rules. Lower-case literals search fastest.
 _SUSPECT = re.compile(
-    "secret|token|pass|pw|credential|cookie|auth|key|pat|sig|dsn|jwt|bearer|basic|hook|session|://|<<<|curl"
-    "|wget|http|mysql|mariadb|7z|login|mongo|redis|sqlcmd|zip|identified|sudo|-stdin"
+    "secret|token|pass|pw|cred|cookie|auth|key|pat|sig|dsn|jwt|otp|salt|bearer|basic|hook|session|://|<<<|wget"
+    "|http|@tcp|@unix|sqlplus|vault|identified|sudo|-stdin|-literal|" + "|".join(_OPTIONS)
 )
 _LONG_WORD = re.compile(r"[\w.-]{13}")
 
@@ -81,8 +107,10 @@ def redact(command: str) -> str:
     """Return the command with secrets masked, here-document bodies dropped and its length capped."""
     if "<<" in command:
         command = _without_heredocs(command)
-    # Masking sees past the cap, so that a secret is never cut into a shape that no rule knows.
+    # Masking sees whole words past the cap, so that a secret is never cut into a shape that no rule knows.
     text = storable(command[: 2 * MAX_COMMAND_CHARS])
+    if len(text) < len(command):
+        text = text.rpartition(" ")[0] or text
     lowered = text.lower()
     if _SUSPECT.search(lowered):
         needed: dict[str, bool] = {}
@@ -112,7 +140,7 @@ def _without_heredocs(command: str) -> str:
         if not pending:
             kept.append(line)
             pending = ["".join(names) for names in reversed(_HEREDOC.findall(line))]
-        elif line.strip() == pending[-1]:
+        elif line.strip("\t\r") == pending[-1]:
             kept.append(line)
             pending.pop()
     return "\n".join(kept)

@@ -55,13 +55,20 @@ def byte_length(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
+def known_encoding(name: str) -> str:
+    import tiktoken
+
+    if name not in (known := tiktoken.list_encoding_names()):
+        raise BadInput(f"Unknown encoding {name!r}. Use one of: {', '.join(known)}.")
+    return name
+
+
 def _load(name: str, seconds: float) -> "Encoding | None":
     # tiktoken's own default is the temporary folder, which would mean a download after every clean-up.
     os.environ.setdefault("TIKTOKEN_CACHE_DIR", str(user_cache_path("rtk-ledger") / "tiktoken"))
     import tiktoken
 
-    if name not in (known := tiktoken.list_encoding_names()):
-        raise BadInput(f"Unknown encoding {name!r}. Use one of: {', '.join(known)}.")
+    known_encoding(name)
     loaded: list[Encoding] = []
 
     def load() -> None:

@@ -1,0 +1,99 @@
+"""The stored totals, and the pages that rely on them, against the entries themselves."""
+
+import random
+from collections import Counter
+from datetime import date
+from itertools import chain, combinations
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from rtk_ledger.queries.entries import SORTS, entry_page, stream_entries
+from rtk_ledger.queries.filter import Filter
+from rtk_ledger.queries.totals import totals_by
+from rtk_ledger.records import DAY, HOUR, MINUTE, Entry
+from rtk_ledger.store.entries import writing_entries
+from rtk_ledger.text.times import day_start, to_datetime
+from tests.support import open_ledger
+
+# Each zone, with a day on which its clocks change, if they do. Santiago's and Havana's change at midnight.
+ZONES = [
+    ("Europe/Berlin", date(2027, 3, 28)),
+    ("America/St_Johns", date(2027, 11, 7)),
+    ("America/Santiago", date(2027, 9, 5)),
+    ("America/Havana", date(2027, 11, 7)),
+    ("Australia/Lord_Howe", date(2027, 4, 4)),
+    ("Asia/Kathmandu", date(2027, 1, 1)),
+]
+
+
+def scatter(ledger, day, chance):
+    """Replace random stretches of three days, several of them more than once."""
+    for _ in range(3):
+        with ledger.write() as connection, writing_entries(connection) as writer:
+            for _ in range(5):
+                host, midnight = chance.choice("ab"), day_start(day) + chance.randint(-1, 1) * DAY
+                since, until = (midnight + hour * HOUR for hour in sorted(chance.sample(range(25), 2)))
+                times = range(since, until, 15 * MINUTE)
+                made = [entry(at + late, host, chance) for at in times for late in (0, 15 * MINUTE - 1)]
+                writer.replace(host, since, until, [[each for each in made if chance.random() < 0.7]], [])
+
+
+def entry(time_us, host, chance):
+    before, after = chance.randrange(9), chance.randrange(9)
+    names = chance.choice("xy"), chance.choice(["", "/p", "/q"]), "command", chance.choice(["ls", "cat"])
+    kinds = "direct", "reported", "rtk_baseline"
+    return Entry(time_us, host, 0, *names, *kinds, 4 * before, 4 * after, before, after, before - after, 1)
+
+
+def held(ledger):
+    return [Entry(*row) for batch in stream_entries(ledger, Filter(), Entry.__struct_fields__) for row in batch]
+
+
+def assert_cubes_equal_entries(ledger, day):
+    facts = [
+        (each, {"day": to_datetime(each.time_us, ledger.zone).date().isoformat()}) for each in held(ledger)
+    ]
+    filters = {
+        Filter(): lambda *_: True,
+        Filter(family="ls"): lambda each, _: each.family == "ls",
+        Filter(project="", host="a"): lambda each, _: (each.project, each.host) == ("", "a"),
+        Filter(since=day, until=day): lambda _, its: its["day"] == day.isoformat(),
+    }
+    for by in chain.from_iterable(combinations(["project", "family", "day"], size) for size in range(4)):
+        for where, keeps in filters.items():
+            counts, saved = Counter(), Counter()
+            for each, its in facts:
+                if keeps(each, its):
+                    key = tuple(its.get(name) or getattr(each, name) for name in by)
+                    counts[key] += 1
+                    saved[key] += each.saved_tokens
+            found = totals_by(ledger, where, by, ["entries", "before_tokens", "after_tokens"])
+            expected = {key: (count, saved[key]) for key, count in counts.items()}
+            assert {key: (sums.entries, sums.saved_tokens) for key, sums in found.items()} == expected
+
+
+@pytest.mark.parametrize(("zone", "day"), ZONES)
+def test_every_cube_equals_the_entries_also_after_a_change_of_zone(zone, day, db):
+    with open_ledger(db, zone) as ledger:
+        scatter(ledger, day, random.Random(zone))
+        assert_cubes_equal_entries(ledger, day)
+        ledger.zone = ZoneInfo("Pacific/Chatham")
+        assert_cubes_equal_entries(ledger, day)
+
+
+@pytest.mark.parametrize("search", ["", "COMM"])
+def test_paging_returns_each_entry_once(search, db):
+    zone, day = ZONES[1]
+    with open_ledger(db, zone) as ledger:
+        scatter(ledger, day, random.Random(1))
+        expected = sorted((each.time_us, each.host) for each in held(ledger) if each.agent == "x")
+        for sort in SORTS:
+            pages = [entry_page(ledger, Filter(agent="x"), search, sort, 1, 37)]
+            while pages[-1].more:
+                pages.append(entry_page(ledger, Filter(agent="x"), search, sort, len(pages) + 1, 37))
+            found = [(each.time_us, each.host) for page in pages for each in page.entries]
+            assert sorted(found) == expected
+            assert pages[-1].total == len(expected) > 74
+            if sort in ("newest", "oldest"):
+                assert found == sorted(expected, reverse=sort == "newest")
