@@ -67,3 +67,5 @@ def upgrade() -> None:
     _create("partitions", "*host *#day digest #received")
     _create("forgotten", "*kind *name")
     _create("tokens", "*host digest #created_us #used_us")
+    _create("receipts", "*host *#day sender #records")
+    _create("pending_parts", "*host *#part version body")
