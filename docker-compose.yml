@@ -11,6 +11,8 @@ services:
       RTK_LEDGER_VIEWER_PASSWORD: ${RTK_LEDGER_VIEWER_PASSWORD:?choose the password that viewers sign in with}
       RTK_LEDGER_ALLOWED_HOSTS: ${RTK_LEDGER_ALLOWED_HOSTS:-}
       RTK_LEDGER_TZ: ${RTK_LEDGER_TZ:-UTC}
+      RTK_LEDGER_ENCODING: ${RTK_LEDGER_ENCODING:-}
+      RTK_LEDGER_NOTIFY: ${RTK_LEDGER_NOTIFY:-}
       # Not RTK_LEDGER_DB, which in your shell may name a file that the container does not have.
       RTK_LEDGER_DB: ${LEDGER_DB:-/data/ledger.db}
       PGPASSWORD: ${POSTGRES_PASSWORD:-}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from hashlib import blake2b
 
 from rtk_ledger.errors import BadInput
 from rtk_ledger.fleet.client import Server
@@ -48,8 +49,10 @@ class Sender:
 
     def push(self, progress: Progress = silently) -> Pushed:
         """Nothing is remembered between pushes: the server's answer alone says what is left to do."""
-        sender = ledger_id(self.ledger)
-        pushed = self._choose_host(self._plan({}, sender).host)
+        own_id = ledger_id(self.ledger)
+        pushed = self._choose_host(self._plan({}, own_id).host)
+        # The server lets a sender correct its own days. Another host of this ledger has other entries.
+        sender = blake2b(f"{own_id} {pushed.label}".encode(), digest_size=12).hexdigest()
         digests = {
             day_date(day): f"{digest}.families" if self.families_only and digest != EMPTY else digest
             for day, digest in current_digests(self.ledger, pushed.label).items()

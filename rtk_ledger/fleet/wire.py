@@ -26,7 +26,8 @@ Name = Annotated[str, Meta(max_length=MAX_NAME_CHARS)]
 Agent = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_CHARS)]
 Place = Annotated[str, Meta(max_length=MAX_PATH_CHARS)]
 Text = Annotated[str, Meta(max_length=MAX_TEXT_CHARS)]
-Key = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_.:-]{0,100}\Z")]
+# JSON Schema's patterns have no \Z, and Python's $ alone lets a last newline through.
+Key = Annotated[str, Meta(max_length=100, pattern=r"^[A-Za-z0-9_.:-]*$(?!\n)")]
 
 
 class Refused(LedgerError):

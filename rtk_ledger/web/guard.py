@@ -43,14 +43,14 @@ class Access:
         any_name = "*" in names or not (names or is_loopback(bind))
         return cls(secret.encode(errors="surrogateescape") or None, None if any_name else names)
 
-    def refusal(self, path: str, headers: Headers) -> Response | None:
-        if path == HEALTH_PATH:
+    def refusal(self, method: str, path: str, headers: Headers) -> Response | None:
+        if method in ("GET", "HEAD") and path == HEALTH_PATH:
             return None
         # A web page can point a name of its own at 127.0.0.1, and would then be allowed to read us.
         name = _host_name(headers.get("host", ""))
         if self.names is not None and name not in self.names and not is_loopback(name):
             return PlainTextResponse("Unknown Host header. List it in RTK_LEDGER_ALLOWED_HOSTS.\n", 400)
-        if path in _TOKEN_PATHS:
+        if method == "POST" and path in _TOKEN_PATHS:
             return None
         if self.password is None:
             proxied = any(header in headers for header in _PROXY_HEADERS)
@@ -69,7 +69,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         refusal = None
         if scope["type"] != "lifespan":
-            refusal = self._access.refusal(scope["path"], Headers(scope=scope))
+            refusal = self._access.refusal(scope.get("method", ""), scope["path"], Headers(scope=scope))
         await (refusal or self._app)(scope, receive, send)
 
 

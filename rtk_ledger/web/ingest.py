@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import anyio
 import msgspec
@@ -12,8 +12,19 @@ from fastapi import APIRouter, Request, Response
 from starlette.requests import ClientDisconnect
 
 from rtk_ledger.fleet.bodies import decode_body
+from rtk_ledger.fleet.openapi import operation
 from rtk_ledger.fleet.receiver import Receiver, authenticate
-from rtk_ledger.fleet.wire import INGEST_PATH, MAX_BODY_BYTES, PLAN_PATH, Batch, Offer, Refusal, Refused
+from rtk_ledger.fleet.wire import (
+    INGEST_PATH,
+    MAX_BODY_BYTES,
+    PLAN_PATH,
+    Batch,
+    Offer,
+    Plan,
+    Refusal,
+    Refused,
+    Stored,
+)
 from rtk_ledger.store.ledger import StoreError
 from rtk_ledger.text.times import to_micros
 from rtk_ledger.web.site import CurrentSite, Site
@@ -24,28 +35,18 @@ T = TypeVar("T")
 _AT_ONCE = 2
 _UPLOAD_SECONDS = 120
 _TOO_LARGE = f"The body is larger than {MAX_BODY_BYTES:,} bytes. Send fewer days, or one day in parts."
-_REFUSALS: dict[int | str, dict[str, Any]] = {
-    400: {"description": "Malformed."},
-    401: {"description": "No valid token."},
-    403: {"description": "Another host's data."},
-    408: {"description": "The body came too slowly."},
-    409: {"description": "At odds with what the server holds."},
-    413: {"description": "Too large, as sent or once decompressed."},
-    415: {"description": "An unknown Content-Encoding."},
-    503: {"description": "The database failed; try again."},
-}
 
 
 def ingest_router() -> APIRouter:
-    router = APIRouter(tags=["ingest"], responses=_REFUSALS)
+    router = APIRouter(tags=["ingest"])
     turns = anyio.CapacityLimiter(_AT_ONCE)
 
-    @router.post(INGEST_PATH)
+    @router.post(INGEST_PATH, openapi_extra=operation(Batch, Stored))
     async def ingest(request: Request, site: CurrentSite) -> Response:
-        """Replace whole UTC days of the bearer token's host. docs/team-server.md describes the body."""
+        """Replace whole UTC days of the bearer token's host. The body may be compressed with gzip."""
         return await _answer(request, site, Batch, Receiver.store, turns)
 
-    @router.post(PLAN_PATH)
+    @router.post(PLAN_PATH, openapi_extra=operation(Offer, Plan))
     async def plan(request: Request, site: CurrentSite) -> Response:
         """Given a digest for each day, name the days that the server wants."""
         return await _answer(request, site, Offer, Receiver.plan, turns)
@@ -62,8 +63,6 @@ async def _answer(
 ) -> Response:
     headers = request.headers
     try:
-        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            raise Refused(413, _TOO_LARGE)
         scheme, _, token = headers.get("authorization", "").partition(" ")
         host = await run_sync(authenticate, site.ledger, token.strip() if scheme.lower() == "bearer" else "")
         body, packing = await _body(request), headers.get("content-encoding", "").lower()
@@ -83,6 +82,8 @@ async def _answer(
 
 
 async def _body(request: Request) -> bytes:
+    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        raise Refused(413, _TOO_LARGE)
     body = bytearray()
     try:
         with anyio.fail_after(_UPLOAD_SECONDS):

@@ -14,6 +14,7 @@ from rtk_ledger.web.site import CurrentSite
 router = APIRouter(tags=["operations"])
 
 
+@router.head(HEALTH_PATH, include_in_schema=False)
 @router.get(HEALTH_PATH, responses={503: {"description": "The database does not answer."}})
 def health(site: CurrentSite) -> JSONResponse:
     """Whether the server can read its ledger. It needs no sign-in, so it tells nothing more."""

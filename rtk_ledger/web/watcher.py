@@ -17,7 +17,7 @@ _REST_FACTOR = 20
 # A full disk or a lost database can mend with no file changing.
 _RETRY_SECONDS = 300
 # -P keeps a module in the current folder from standing in for one of ours.
-_IMPORT = (sys.executable, "-P", "-m", "rtk_ledger.web.tethered", "import", "--quiet")
+_IMPORT = (sys.executable, "-P", "-m", "rtk_ledger.tethered", "import", "--quiet")
 
 
 class Watcher:

@@ -37,6 +37,7 @@ def test_nothing_but_health_answers_without_signing_in(laptop):
         assert {
             request(team.url, path, None, each).status for path in PATHS for each in strangers + hosts
         } == {401}
+        assert request(team.url, "/api/v1/ingest").status == request(team.url, "/healthz", b"").status == 401
         assert request(team.url, "/").headers["WWW-Authenticate"].startswith("Basic")
         assert request(team.url, "/healthz").json == {"status": "ok"}
         assert request(team.url, "/metrics", None, basic(PASSWORD) | {"Host": "any.example"}).status == 200

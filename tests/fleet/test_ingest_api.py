@@ -15,7 +15,7 @@ from rtk_ledger.queries.entries import entry_page
 from rtk_ledger.queries.filter import Filter
 from rtk_ledger.queries.totals import total
 from rtk_ledger.records import DAY
-from tests.fleet.helpers import ENCODING, NOON, figures_of, rows_of
+from tests.fleet.helpers import ENCODING, NOON, figures_of, request, rows_of
 
 ENTRY = {
     "time_us": NOON,
@@ -83,7 +83,7 @@ def test_bodies_are_limited_as_sent_and_as_unpacked(team):
     too_much = b" " * (MAX_BODY_BYTES + 1)
     answers = {
         "larger than": [
-            team.post(b"", Content_Length=str(10**12), Authorization=""),
+            team.post(b"", Content_Length=str(10**12)),
             team.post(too_much, Connection="close"),
             team.post(iter([too_much])),
         ],
@@ -141,3 +141,11 @@ def test_the_documented_script_works(team):
     script = script.replace("https://ledger.example.com", team.url).replace("o200k_base", ENCODING)
     subprocess.run(["sh", "-c", script], env=os.environ | {"RTK_LEDGER_TOKEN": team.token}, check=True)
     assert total(team.ledger, Filter(family="git status")).saved_tokens == 75
+
+
+def test_openapi_describes_the_messages(team):
+    answer = request(team.url, "/openapi.json")
+    schemas, ingest = answer.json["components"]["schemas"], answer.json["paths"]["/api/v1/ingest"]["post"]
+    assert set(re.findall(r'"#/components/schemas/([^"]+)"', answer.text)) <= set(schemas)
+    assert "ingest.Batch" in str(ingest["requestBody"]) and "ingest.Stored" in str(ingest["responses"]["200"])
+    assert set(schemas["ingest.PostedEntry"]["required"]) == set(ENTRY)

@@ -116,6 +116,14 @@ def test_the_same_ledger_rolled_back_is_noticed(team, laptop):
     assert len(rows_of(team.ledger)) == 6
 
 
+def test_a_machine_that_changed_its_name_takes_nothing_from_the_server(team, laptop):
+    work(laptop, host="old-name", calls=range(3))
+    team.push(laptop, chosen_host="old-name")
+    work(laptop, host="new-name", calls=range(3, 9))
+    assert team.push(laptop, chosen_host="new-name").kept == [FIRST_DAY]
+    assert total(team.ledger, Filter()) == total(laptop, Filter(host="old-name"))
+
+
 def test_the_token_names_the_host(team, laptop):
     work(laptop)
     work(laptop, host="vps", calls=range(2))
