@@ -77,11 +77,14 @@ class Importer:
         with self._ledger.peek() as connection:
             held = load_states(connection, self._labels.host)
         self.result.files.update(found.source.title for found in files)
-        due = []
+        due, undrained = [], []
         for found in files:
             name = storable(str(found.path))
             if state := self._due(found, held.get(name) or FileState(name)):
                 due.append((found, state))
+            elif found.source.stored:
+                undrained.append((found, held[name]))
+        self._drain(undrained, home)
         reader = Reader(
             [(found, state.cursor) for found, state in due], home, self._labels.host, self._tokenizer
         )
@@ -144,12 +147,16 @@ class Importer:
         pieces.clear()
 
     def _finish(self, finished: list[tuple[tuple[Found, FileState], Piece]], home: Home) -> None:
-        drained = []
         for (found, state), piece in finished:
             self.result.problems += [f"{state.path}: {problem}" for problem in piece.problems]
             self.result.read[found.source.title] += not piece.failed
-            if found.source.stored and not piece.failed:
-                found.source.stored(Reading(found.path, home, self._tokenizer, piece.cursor))
+        self._drain([file for file, piece in finished if not piece.failed], home)
+
+    def _drain(self, stored: list[tuple[Found, FileState]], home: Home) -> None:
+        drained = []
+        for found, state in stored:
+            if found.source.stored:
+                found.source.stored(Reading(found.path, home, self._tokenizer, state.cursor))
                 drained += [] if found.path.exists() else [state.path]
         if drained:
             with self._ledger.write() as connection:
