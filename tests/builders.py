@@ -58,7 +58,9 @@ class History:
 
     def decision(self, call_id, command="git status", decision="allow", at=NOON):
         ran = f"rtk {command}" if decision in ("allow", "ask") else None
-        self.insert("hook_decisions", (stamp(at), "session", call_id, PROJECT, command, decision, ran, "1.1.0"))
+        self.insert(
+            "hook_decisions", (stamp(at), "session", call_id, PROJECT, command, decision, ran, "1.1.0")
+        )
 
 
 class Transcript:

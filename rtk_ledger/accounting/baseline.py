@@ -8,7 +8,14 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from rtk_ledger.accounting.searches import added_prefixes, lists_files, may_be_all_prefixes, only_lost_prefixes
+from rtk_ledger.accounting.booking import split
+from rtk_ledger.accounting.searches import (
+    added_prefixes,
+    lists_files,
+    may_add_the_name,
+    may_be_all_prefixes,
+    only_lost_prefixes,
+)
 from rtk_ledger.accounting.slots import Run, Site
 from rtk_ledger.records import BYTES_PER_TOKEN, Basis, Evidence, Output, RtkRow
 from rtk_ledger.text.family import Invocation, short_flags
@@ -19,6 +26,7 @@ class Baseline(Struct, frozen=True, gc=False):
     basis: Basis
     more_bytes: int = 0
     more_tokens: int | None = None  # known only when both texts were counted
+    filtered_bytes: int | None = None  # what rtk printed, where that was measured
 
 
 UNCHANGED = Baseline("derived", "unchanged")
@@ -69,7 +77,10 @@ def run_baseline(run: Run, site: Site) -> Baseline:
     row, step, wanted, output = run.row, run.slot.asked, run.slot.wanted, site.call.output
     claimed = (row.input_tokens - row.output_tokens) * BYTES_PER_TOKEN
     if row.mode != "filter" and not claimed:
-        return UNCHANGED
+        # A fallback runs rtk's arguments as they are, so an `rg` that became `rtk grep` ends as grep.
+        return (
+            _OTHER_COMMAND if row.mode == "fallback" and run.slot.ran.family != wanted.family else UNCHANGED
+        )
     if wanted.family in _READERS:
         return _read(run)
     if site.call.opaque or site.call.background:
@@ -117,21 +128,26 @@ def _listing(run: Run, site: Site) -> Baseline:
     if output.listing is None:
         # rtk hands on an error as it is.
         return UNCHANGED if row.input_tokens == row.output_tokens else _OTHER_COMMAND
+    listing, runs = output.listing, _of_family(site, ["ls"])
+    weights = [each.row.output_tokens for each in runs]
     # Among other commands' output, lines that only look like a listing would spoil the comparison.
-    if abs(output.listing.rtk_bytes - row.output_tokens * BYTES_PER_TOKEN) > 2 * BYTES_PER_TOKEN:
-        whole = abs(output.listing.rtk_bytes - output.shown_bytes) <= 1
-        if not whole:
-            return _OTHER_COMMAND
-    return Baseline("derived", "names_alone", output.listing.saved_bytes, output.listing.saved_tokens)
+    counted = abs(listing.rtk_bytes - sum(weights) * BYTES_PER_TOKEN) <= 2 * BYTES_PER_TOKEN * len(runs)
+    if not counted and abs(listing.rtk_bytes - output.shown_bytes) > 1:
+        return _OTHER_COMMAND
+    shares = (split(total, weights)[runs.index(run)] for total in (listing.saved_bytes, listing.saved_tokens))
+    return Baseline("derived", "names_alone", *shares)
 
 
 def _search(run: Run, searches: list[Run], output: Output, claimed: int) -> Baseline:
     words = run.slot.wanted.words
     if not claimed:
-        return UNCHANGED
+        return _OTHER_COMMAND if may_add_the_name(words) else UNCHANGED
+    if run.row.legacy and "m" in short_flags(words):
+        # Up to 0.45 rtk takes -m for its own option, and searches with no limit.
+        return _OTHER_COMMAND
     if lists_files(words) and 0 not in output.matches:
         return Baseline("estimated", "rtk_baseline", claimed)
-    if not output.matches and not output.cut:
+    if not output.matches and not output.cut and added_prefixes(words, None) != 0:
         # rtk heads the results that it regroups with a count. It also cuts some short without one.
         return UNCHANGED if only_lost_prefixes(words, claimed, output.lines) else _OTHER_COMMAND
     changed = [each for each in searches if each.row.input_tokens != each.row.output_tokens]

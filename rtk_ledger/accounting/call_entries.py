@@ -6,7 +6,7 @@ from rtk_ledger.accounting.baseline import run_baseline
 from rtk_ledger.accounting.booking import book_claim, regression_of, split
 from rtk_ledger.accounting.measurements import Measurements
 from rtk_ledger.accounting.row_entries import row_entry
-from rtk_ledger.accounting.sizes import savings
+from rtk_ledger.accounting.sizes import Saving, rewrite_notice, savings
 from rtk_ledger.accounting.slots import Run, Site
 from rtk_ledger.records import Basis, Entry, Evidence, Outcome
 from rtk_ledger.text.family import command_family, step_invocation
@@ -18,6 +18,8 @@ _FAULTS = ("fail_open", "blocked")
 def call_entries(site: Site, host: str, measurements: Measurements) -> list[Entry]:
     whole = _whole_call(site, host)
     if not site.runs:
+        if whole.outcome == "rewritten":
+            _charge_notice(whole, rewrite_notice(site.call))
         # A hook's decision alone does not show that the command ever ran.
         return [whole] if site.logged or whole.outcome == "denied" else []
     found = (
@@ -67,6 +69,14 @@ def _whole_call(site: Site, host: str) -> Entry:
     )
 
 
+def _charge_notice(entry: Entry, notice: Saving) -> None:
+    """What rtk filtered is unknown without a row, but what its rewrite added is not."""
+    entry.before_bytes += notice.bytes
+    entry.before_tokens += notice.tokens
+    entry.saved_tokens = entry.baseline = notice.tokens
+    entry.regression = regression_of(entry)
+
+
 def _outcome(site: Site) -> Outcome:
     call = site.call
     if call.outcome in ("blocked", "denied", "bypassed") and not site.runs:
@@ -99,7 +109,9 @@ def _logged_runs(site: Site, whole: Entry, measurements: Measurements) -> list[E
         for run in site.runs
     ]
     saved = savings(call, baselines, whole.outcome == "rewritten")
-    weights = [run.row.output_tokens for run in site.runs]
+    weights = [each.filtered_bytes for each in baselines if each.filtered_bytes is not None]
+    if len(weights) < len(baselines):
+        weights = [run.row.output_tokens for run in site.runs]
     sizes = zip(split(whole.after_bytes, weights), split(whole.after_tokens, weights), strict=True)
     found = []
     for run, baseline, saving, (after_bytes, after_tokens) in zip(

@@ -101,6 +101,11 @@ def _options(sites: Sequence[Site], rows: Sequence[RtkRow]) -> dict[int, list[Op
 
 def _text_fit(slot: Slot, row: RtkRow) -> int:
     found = row_invocation(row.command)
+    if row.mode in ("fallback", "failed") and slot.ran.through_rtk:
+        # Such a row holds rtk's own arguments, which may begin with a subcommand that this release lacks.
+        as_typed = row_invocation(f"rtk {row.command}")
+        if (as_typed.words, as_typed.bypassed) == (slot.ran.words, slot.ran.bypassed):
+            return 4
     if not found.words or not slot.ran.words:
         return 0
     if _kin(found.family) in (_kin(slot.wanted.family), _kin(slot.ran.family)):

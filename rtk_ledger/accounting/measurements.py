@@ -33,7 +33,8 @@ class Measurements:
         if (found := self._nearest(row, pipeline)) is None:
             return None
         more_tokens = None if found.estimated else found.raw_tokens - found.filtered_tokens
-        return Baseline("measured", "measurement", found.raw_bytes - found.filtered_bytes, more_tokens)
+        more_bytes = found.raw_bytes - found.filtered_bytes
+        return Baseline("measured", "measurement", more_bytes, more_tokens, found.filtered_bytes)
 
 
 def doubt_about(family: str, legacy: bool) -> str:

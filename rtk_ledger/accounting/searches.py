@@ -32,6 +32,11 @@ def lists_files(words: Sequence[str]) -> bool:
     return bool(set(short_flags(words)) & {"l", "L"}) or any(word.startswith("--files") for word in words)
 
 
+def may_add_the_name(words: Sequence[str]) -> bool:
+    """rtk names the one file of a recursive grep on each line. BSD's grep does so too, and GNU's does not."""
+    return words[0] == "grep" and _recursive(words) and bool(_only_file(words)) and not lists_files(words)
+
+
 def only_lost_prefixes(words: Sequence[str], claimed_bytes: int, lines: int) -> bool:
     """Whether the prefixes of this many lines could be all that rtk took from its baseline."""
     return 0 <= claimed_bytes <= lines * (len(_only_file(words)) + _LINE_NUMBER_CHARS)
@@ -39,7 +44,13 @@ def only_lost_prefixes(words: Sequence[str], claimed_bytes: int, lines: int) -> 
 
 def may_be_all_prefixes(words: Sequence[str], claimed_bytes: int) -> bool:
     """Whether prefixes alone could explain the claim for a search whose output we never saw."""
-    return bool(claimed_bytes and _only_file(words)) and only_lost_prefixes(words, claimed_bytes, _SHOWN_MATCHES)
+    return bool(claimed_bytes and _only_file(words)) and only_lost_prefixes(
+        words, claimed_bytes, _SHOWN_MATCHES
+    )
+
+
+def _recursive(words: Sequence[str]) -> bool:
+    return "r" in short_flags(words).lower() or "--recursive" in words
 
 
 def _only_file(words: Sequence[str]) -> str:
@@ -51,9 +62,9 @@ def _only_file(words: Sequence[str]) -> str:
         if not word.startswith("-") and before not in _TAKES_VALUE and before != "-e"
     ]
     files = operands if "-e" in words else operands[1:]
-    if not files and words[0] == "grep" and "r" not in flags.lower() and "--recursive" not in words:
+    if not files and words[0] == "grep" and not _recursive(words):
         files = ["(standard input)"]
     if len(files) != 1 or "H" in flags or "--with-filename" in words or set(files[0]) & set("*?[{$"):
         return ""
-    may_be_folder = words[0] == "rg" or "r" in flags.lower() or "--recursive" in words
+    may_be_folder = words[0] == "rg" or _recursive(words)
     return "" if may_be_folder and "." not in files[0].rpartition("/")[2].lstrip(".") else files[0]

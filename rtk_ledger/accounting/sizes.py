@@ -1,6 +1,7 @@
 """Works out what the model would have received for a whole call, and shares the difference among its runs."""
 
 from collections.abc import Sequence
+from operator import add
 from typing import NamedTuple
 
 from rtk_ledger.accounting.baseline import Baseline
@@ -50,10 +51,16 @@ def savings(call: Call, baselines: Sequence[Baseline], rewritten: bool) -> list[
         # Escaping and stand-ins for empty output correct the baseline; only a cut is the agent's limit.
         uncut = scaled if received == raw and not output.cut else round(baseline.more_bytes * scale)
         found.append(Saving(uncut, scaled, tokens))
-    if rewritten and limit.announces_rewrite and (notice := body - output.shown_bytes) > 0:
-        first, tokens = found[0], round(notice / BYTES_PER_TOKEN)
-        found[0] = Saving(first.more_bytes - notice, first.bytes - notice, first.tokens - tokens)
+    if rewritten and limit.announces_rewrite:
+        found[0] = Saving(*map(add, found[0], rewrite_notice(call)))
     return found
+
+
+def rewrite_notice(call: Call) -> Saving:
+    """Return the loss from what the agent adds to a result to say that its command was rewritten."""
+    rest = call.output.bytes - call.output.wrapper_bytes - call.output.shown_bytes
+    notice = max(rest, 0) if limit_of(call.agent).announces_rewrite else 0
+    return Saving(-notice, -notice, -min(round(notice / BYTES_PER_TOKEN), call.output.tokens))
 
 
 def _density(output: Output) -> float:

@@ -84,7 +84,9 @@ class _Transcript:
         hook_since = self._hook_since
         early = [call for call in silent if hook_since is None or call.time_us < hook_since]
         excluded = excluded_commands(self._home) if early else []
-        absent_until = max((call.time_us for call in early if surely_rewritten(call.asked, excluded)), default=0)
+        absent_until = max(
+            (call.time_us for call in early if surely_rewritten(call.asked, excluded)), default=0
+        )
         for call in silent:
             call.hook_absent = call.time_us <= absent_until
             if not call.hook_absent and (hook_since or (self._settings.has_hook and not absent_until)):

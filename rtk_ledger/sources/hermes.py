@@ -14,6 +14,7 @@ from rtk_ledger.sources.base import Batch, Home, Reading, Source, itself
 from rtk_ledger.sources.damage import Damage
 from rtk_ledger.sources.foreign_db import ForeignDatabase, with_wal
 from rtk_ledger.sources.hermes_outcome import Judge
+from rtk_ledger.sources.hermes_profiles import profiles as profiles
 from rtk_ledger.sources.hermes_session import AGENT, Message, Session
 from rtk_ledger.text.times import plausible
 
@@ -70,14 +71,6 @@ def read(reading: Reading) -> Iterator[Batch]:
             if number == len(sessions):
                 reading.cursor = json.dumps(last[0], default=str)
             yield Batch(session.finish(), done=number / len(sessions))
-
-
-def profiles(home: Home) -> list[Path]:
-    """The home itself is one when it is a container's data volume."""
-    roots = dict.fromkeys([home.folder("HERMES_HOME", ".hermes"), home.path / ".hermes"])
-    if (home.path / "state.db").is_file() and (home.path / "config.yaml").is_file():
-        roots[home.path] = None
-    return list(dict.fromkeys(each for root in roots for each in (root, *sorted(root.glob("profiles/*/")))))
 
 
 def places(home: Home) -> Iterable[Path]:

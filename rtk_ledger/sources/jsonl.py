@@ -11,6 +11,7 @@ from rtk_ledger.sources.base import Reading
 T = TypeVar("T")
 
 MAX_LINE_BYTES = 128 * 1024 * 1024
+_CR_ALONE = "its records end in a carriage return alone; convert the line ends to LF"
 # JavaScript agents write half of a surrogate pair when they cut a string, which strict JSON refuses.
 _ESCAPES = re.compile(r"\\(?:(u[dD][89abAB]..\\u[dD][c-fC-F]..|\\)|u[dD][89a-fA-F]..)")
 
@@ -37,9 +38,10 @@ def read_lines(reading: Reading, decoder: msgspec.json.Decoder[T], take: Callabl
                     record = decoder.decode(_ESCAPES.sub(_whole_character, text))
                 take(record)
             except (ValueError, RecursionError) as error:
-                if line.endswith(b"\n") or not line.lstrip().startswith(b"{"):
+                several = b"}\r{" in line
+                if several or line.endswith(b"\n") or not line.lstrip().startswith(b"{"):
                     damaged += 1
-                    first = first or f"line {number}: {error}"
+                    first = first or f"line {number}: {_CR_ALONE if several else error}"
     if damaged:
         reading.problems.append(f"skipped {damaged} damaged line{'s' * (damaged > 1)} ({first})")
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rtk_ledger.sources.base import Home
+from rtk_ledger.sources.hermes_profiles import profiles
 
 _MACOS = "Library/Application Support"
 
@@ -24,6 +25,8 @@ def history_paths(home: Home) -> list[Path]:
         home.folder("XDG_DATA_HOME", ".local/share"),
         home.path / _MACOS,
         home.folder("LOCALAPPDATA", "AppData/Local"),
+        # In a container, Hermes gives its shell a home inside the profile.
+        *(profile / "home/.local/share" for profile in profiles(home)),
     ]
     moved = [home.env.get("RTK_DB_PATH"), _setting(home, "tracking", "database_path")]
     return [folder / "rtk/history.db" for folder in folders] + [

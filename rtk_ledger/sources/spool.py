@@ -15,8 +15,9 @@ from msgspec.json import Decoder
 
 from rtk_ledger.capture.spool import EVENT_SUFFIX, FORMAT, HOME_SPOOL, PLUGIN_SPOOL, UNFINISHED_SUFFIX
 from rtk_ledger.records import DAY, SECOND, Call, Fact, Measurement
-from rtk_ledger.sources import agent_zero, hermes
+from rtk_ledger.sources import agent_zero
 from rtk_ledger.sources.base import MAX_COUNT, Batch, Home, Reading, Source
+from rtk_ledger.sources.hermes_profiles import profiles
 from rtk_ledger.sources.rtk_config import excluded_commands
 from rtk_ledger.text.rewritable import surely_rewritten
 from rtk_ledger.text.times import plausible
@@ -37,7 +38,7 @@ _EVENT = Decoder(_Event)
 
 
 def hermes_folders(home: Home) -> list[Path]:
-    return list(filter(os.path.isdir, hermes.profiles(home)))
+    return list(filter(os.path.isdir, profiles(home)))
 
 
 def agent_zero_folders(home: Home) -> list[Path]:

@@ -19,21 +19,22 @@ _MAX_STAND_INS = 30_000
 
 
 def compare_listing(command: str, shown: str, tokenizer: Tokenizer) -> Listing | None:
-    """Return None unless the command has exactly one plain `ls` and the output holds rtk's listing."""
+    """Return None unless every `ls` of the command is plain and the output holds rtk's listings."""
     found = [step_invocation(step).words for step in steps(command) if not step.diverted]
     listings = [words for words in found if words[:1] == ("ls",)]
-    if len(listings) != 1:
+    flags = [set(short_flags(words)) for words in listings]
+    # Listings follow one another unmarked, so they must agree on whether dotfiles were asked for.
+    dotfiles = {bool(each & {"a", "A"}) for each in flags}
+    words = [word for each in listings for word in each[1:]]
+    if len(dotfiles) != 1 or not all(each <= _SAME_NAMES for each in flags):
         return None
-    words = listings[0]
-    flags = set(short_flags(words))
-    if not flags <= _SAME_NAMES or any(word.startswith("--") and "color" not in word for word in words):
+    if any(word.startswith("--") and "color" not in word for word in words):
         return None
-    operands = [word for word in words[1:] if not word.startswith("-")]
-    rtk_lines, names = _read_listing(shown, operands, bool(flags & {"a", "A"}))
+    operands = [word for word in words if not word.startswith("-")]
+    rtk_lines, names = _read_listing(shown, operands, dotfiles.pop())
     if not rtk_lines:
         return None
-    if "a" in flags:
-        names = [".", "..", *names]
+    names = [".", ".."] * sum("a" in each for each in flags) + names
     ending = "\n" if shown.endswith("\n") else ""
     rtk_text, plain = "\n".join(rtk_lines) + ending, "\n".join(names) + (ending if names else "")
     return Listing(

@@ -9,7 +9,9 @@ from rtk_ledger.text.tokens import Tokenizer, byte_length
 
 _SEARCH_HEADER = re.compile(r"^(?:🔍 )?(\d{1,9}) (?:matches )?in (\d+) ?(F|files?):$", re.MULTILINE)
 _MORE_LINES = re.compile(r"^  \+(\d{1,9}) more in ", re.MULTILINE)
-_SHORT_COMMIT = re.compile(r"^[0-9a-f]{7,40} .{0,300}(?: ago\) <.{0,100}>|\.\.\.)$", re.MULTILINE)
+_SHORT_COMMIT = re.compile(
+    r"^[*|\\/ ]{0,40}[0-9a-f]{7,40} .{0,300}(?: ago\) <.{0,100}>|\.\.\.)$", re.MULTILINE
+)
 _STAT_END = re.compile(r"^ \d+ files? changed.{0,80}\n(?=\n(?:--- Changes ---|Changes:)$)", re.MULTILINE)
 _RECALL_KEY = re.compile(r"rtk recall ([0-9a-f]{6,64})|rtk/tee/([\w.-]{1,200})")
 _MAX_KEYS = 50

@@ -62,14 +62,20 @@ _RULE_SOURCES = [
     (_SECRET_WORD, rf"('{_NAME}=)[^']++"),
     (_SECRET_WORD, rf"((?<![\"']){_NAME}(?:\+?=(?!=)| = )){_VALUE}"),
     (_SECRET_WORD, rf"((?<!\S)(?=-){_NAME}(?<!-stdin)(?<!-file){_GAP})(?!-){_VALUE}"),
-    (_SECRET_WORD, rf"(\b(?:set|setx|setenv|config){_GAP}(?:--?\w++ )?(?:\S{{0,200}}:)?{_NAME}{_GAP})(?!-){_VALUE}"),
+    (
+        _SECRET_WORD,
+        rf"(\b(?:set|setx|setenv|config){_GAP}(?:--?\w++ )?(?:\S{{0,200}}:)?{_NAME}{_GAP})(?!-){_VALUE}",
+    ),
     (r"bearer|basic", r"(\b(?:bearer|basic)[ \t]++)(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{8,}+"),
     (r"password|identified", r"(\b(?:password|identified by) ')[^']++"),
     (
         r"curl|http|wget",
         rf"((?<!\S)(?:-[a-z]{{0,5}}u ?|-a |--(?:proxy-)?user[ =]))(?=[\"']?[^\s:\"']{{0,200}}+:(?!//)){_VALUE}",
     ),
-    *((names, rf"(\b(?:{names})\w*+{_SAME_COMMAND}(?-i:{flags})){_VALUE}") for names, flags in _OPTIONS.items()),
+    *(
+        (names, rf"(\b(?:{names})\w*+{_SAME_COMMAND}(?-i:{flags})){_VALUE}")
+        for names, flags in _OPTIONS.items()
+    ),
     (r"-literal", rf"(--from-literal[ =][\w.-]++=){_VALUE}"),
     (
         r"login|vault|secret|htpasswd",

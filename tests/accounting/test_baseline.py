@@ -19,6 +19,8 @@ EXACT = [
     "ls -l",
     "ls -la src",
     "ls src/*.py",
+    "ls && ls src",
+    "ls -a; echo ---; ls -a src",
     "cat README.md",
     "cat src/part1.py src/part2.py",
     "cat src/part1*.py",
@@ -34,10 +36,11 @@ EXACT = [
     "grep -rn value src; grep line README.md",
     "wc -l src/*.py",
 ]
-UNDERSTATED = ["git log", "git log -5", "git status && git log -3"]
+UNDERSTATED = ["git log", "git log -5", "git log --graph -5", "git status && git log -3"]
 UNPROVEN = [
     "git branch",
     "ls -F",
+    "grep -rn '10 of' README.md",
     "cat -n README.md",
     "cat README.md | grep line",
     "find src -type f",
@@ -94,11 +97,12 @@ def test_head_and_tail_save_nothing_whatever_rtk_claims(command, compared):
         ("head a", "rtk read a", "cat a", (500, 500), "x" * 2000),
         ("head -5 a", "rtk read a --max-lines 5", "cat a", (500, 10), "x" * 40),
         ("grep -c x a", "rtk grep -c x a", "grep -rn 'x' a", (1900, 10), "300 matches in 1F:\n\n[file] a"),
+        ("grep -m 40 x a", "", "grep -rn 'x' a", (2600, 7), "300 matches in 1 files:\n\na"),
         ("diff a b", "rtk diff a b", "diff a b", (3000, 6), "x" * 24),
         ("git diff --name-only", "", "git diff --name-only", (12, 9), "x" * 32),
         ("ls -l", "rtk ls -l", "ls -la .", (200, 30), "x" * 120),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_where_an_old_release_runs_another_command(asked, ran, row, tokens, output, home):
     Transcript(home).call(asked, output, ran or None)
@@ -133,3 +137,9 @@ def test_a_silent_command_would_have_brought_the_agents_notice(command, output, 
 def test_a_row_with_no_log(command, tokens, evidence, saved, home):
     History(home).run(command, tokens)
     assert pick(fresh_entries(home, home / "ledgers"), "evidence", "saved_tokens") == [(evidence, saved)]
+
+
+def test_a_fallback_to_another_program_is_not_the_command_unchanged(home):
+    Transcript(home).call("rg --no-heading x", "grep: unrecognized option", "rtk grep --no-heading x")
+    History(home, legacy=True).run("grep --no-heading x", (0, 0), form="rtk fallback: grep --no-heading x")
+    assert pick(fresh_entries(home, home / "ledgers"), "outcome", "evidence") == [("fail_open", "unproven")]

@@ -58,7 +58,9 @@ def test_the_regressions(imported):
 
 
 def test_each_fault_has_its_cause(imported):
-    assert pick([entry for entry in imported("rtk-crash-hang") if entry.cause], "command", "outcome", "cause") == [
+    assert pick(
+        [entry for entry in imported("rtk-crash-hang") if entry.cause], "command", "outcome", "cause"
+    ) == [
         ("git diff", "fail_open", "crash"),
         ("git log", "fail_open", "timeout"),
         ("ls -la", "fail_open", "crash"),

@@ -1,7 +1,18 @@
 import pytest
 
-from rtk_ledger.records import MINUTE, SECOND
-from tests.builders import NOON, History, Transcript, fresh_entries, pick
+from rtk_ledger.ingest.writer import record_facts
+from rtk_ledger.records import MINUTE, SECOND, Measurement
+from tests.builders import (
+    NOON,
+    PROJECT,
+    History,
+    Transcript,
+    entries,
+    fresh_entries,
+    import_home,
+    pick,
+    stamp,
+)
 
 
 @pytest.fixture
@@ -54,6 +65,24 @@ def test_a_call_with_several_runs_counts_once_and_sums_to_its_output(log, histor
     assert booked("family", "calls", "after_bytes") == [("git status", 1, 80), ("make", 0, 41)]
 
 
+def test_a_call_whose_runs_are_all_measured_is_split_by_their_exact_sizes(ledger, home, log, history):
+    log.call("git status; git diff", "x" * 13, "rtk git status; rtk git diff")
+    for number, (command, printed) in enumerate([("git status", 5), ("git diff", 8)], 1):
+        history.run(command, (10, 2), NOON + number)
+        record_facts(ledger, "laptop", [Measurement(NOON, PROJECT, command, 10, 2, 8, 40, 10, printed, 2)])
+    import_home(ledger, home)
+    assert pick(entries(ledger), "evidence", "before_bytes", "after_bytes") == [
+        ("measured", 40, 5),
+        ("measured", 40, 8),
+    ]
+
+
+def test_a_subcommand_that_the_release_lacks_is_one_blocked_call(home, log, booked):
+    log.call("rtk bypass ls", "[rtk: No such file or directory]", ran="")
+    History(home, legacy=True).insert("parse_failures", (stamp(NOON + 1), "bypass ls", "", 0))
+    assert booked("agent", "outcome", "calls") == [("claude-code", "blocked", 1)]
+
+
 def test_a_loop_claims_a_row_for_each_round(log, history, booked):
     log.call("for n in 1 2 3; do rtk git status; done", ran="")
     history.runs(3, apart=1)
@@ -63,7 +92,9 @@ def test_a_loop_claims_a_row_for_each_round(log, history, booked):
 def test_a_background_call_claims_its_late_row_and_gets_no_credit(log, history, booked):
     log.call("cargo test", run_in_background=True)
     history.run("cargo test", at=NOON + 20 * MINUTE)
-    assert booked("agent", "evidence", "saved_tokens", "claimed_tokens") == [("claude-code", "unproven", 0, 80)]
+    assert booked("agent", "evidence", "saved_tokens", "claimed_tokens") == [
+        ("claude-code", "unproven", 0, 80)
+    ]
 
 
 def test_a_row_outside_the_call_is_not_its_own(log, history, booked):

@@ -104,7 +104,9 @@ def test_a_full_disk_is_an_error_and_loses_nothing(room, home, tmp_path, clean):
 def test_rtk_loses_no_row_while_we_read(ledger, home):
     (home / "a").write_text("a line\n")
     shell("rtk read a", home)
-    with subprocess.Popen(["bash", "-c", "for n in $(seq 60); do rtk read a; done &> /dev/null"], cwd=home) as rtk:
+    with subprocess.Popen(
+        ["bash", "-c", "for n in $(seq 60); do rtk read a; done &> /dev/null"], cwd=home
+    ) as rtk:
         while rtk.poll() is None:
             assert import_home(ledger, home).problems == []
     import_home(ledger, home)

@@ -1,17 +1,32 @@
 import shutil
 import threading
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import pytest
 import tiktoken
 from sqlalchemy import select
 
+from rtk_ledger.capture.event import Observation
+from rtk_ledger.capture.spool import HOME_SPOOL
 from rtk_ledger.ingest import importer as importer_module
 from rtk_ledger.ingest import reading
-from rtk_ledger.records import SECOND
+from rtk_ledger.records import DAY, SECOND
+from rtk_ledger.sources.registry import SOURCES
 from rtk_ledger.store.tables import metadata
 from rtk_ledger.text.tokens import Tokenizer
-from tests.builders import NOON, History, Transcript, entries, fresh_entries, import_home, importer, pick, stamp
+from tests.builders import (
+    NOON,
+    History,
+    Transcript,
+    entries,
+    fresh_entries,
+    import_home,
+    importer,
+    pick,
+    stamp,
+)
 from tests.support import RECORDINGS, cli, exported
 
 RECORDED = RECORDINGS / "claude-code/rtk-1.1.0/home"
@@ -93,7 +108,9 @@ def test_with_no_vocabulary_tokens_are_estimated_and_counted_later(hangs, ledger
         released.set()
     assert result.problems == []
     assert "TIKTOKEN_CACHE_DIR" in result.advice
-    assert pick(entries(ledger), "after_bytes", "tokens_estimated") == [(each.after_bytes, 1) for each in counted]
+    assert pick(entries(ledger), "after_bytes", "tokens_estimated") == [
+        (each.after_bytes, 1) for each in counted
+    ]
     assert import_home(ledger, RECORDED).advice == ""
     assert entries(ledger) == counted
 
@@ -128,6 +145,19 @@ def test_a_broken_history_spares_the_logs_and_is_read_once_mended(spoil, problem
     history.path.write_bytes(whole)
     import_home(ledger, home)
     assert pick(entries(ledger), "evidence") == ["estimated"]
+
+
+def test_a_spool_that_an_import_stored_but_did_not_drain_is_drained_by_the_next(ledger, home, monkeypatch):
+    call = Observation("bot", "echo hi")
+    call.time_us -= 5 * DAY
+    event = Path(call.record(str(home / HOME_SPOOL), 8, 8, 1))
+    with monkeypatch.context() as patch:
+        patch.setitem(SOURCES, "spool", replace(SOURCES["spool"], stored=None))
+        import_home(ledger, home)
+    assert event.exists()
+    assert import_home(ledger, home).read.total() == 0
+    assert not event.parent.exists()
+    assert pick(entries(ledger), "command") == ["echo hi"]
 
 
 def test_a_file_that_cannot_be_opened_is_a_problem(ledger, home):

@@ -41,7 +41,9 @@ EVENTS = st.lists(
     min_size=1,
     max_size=14,
 )
-GAIN = b"date,commands,input_tokens,output_tokens,saved_tokens\n2027-01-04,6,900,100,800\n2027-01-05,3,90,10,80"
+GAIN = (
+    b"date,commands,input_tokens,output_tokens,saved_tokens\n2027-01-04,6,900,100,800\n2027-01-05,3,90,10,80"
+)
 
 
 def writes(events, home):

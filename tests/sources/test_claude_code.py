@@ -102,6 +102,13 @@ def test_a_damaged_line_is_named_and_the_rest_read(line, ledger, home, log):
     assert len(entries(ledger)) == 2
 
 
+def test_carriage_returns_alone_are_not_taken_for_an_unfinished_line(ledger, home, log):
+    log.call()
+    log.path.write_bytes(log.path.read_bytes().replace(b"\n", b"\r"))
+    [problem] = import_home(ledger, home).problems
+    assert "convert the line ends" in problem
+
+
 def test_broken_characters_lose_no_call(ledger, home):
     log = Transcript(home, project="/a\0b")
     log.line("system", NOON, cwd="/a")

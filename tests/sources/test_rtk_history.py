@@ -29,12 +29,13 @@ def test_every_release_is_read_whole_and_left_as_it_was(version, ledger, tmp_pat
 
 def test_it_is_found_on_every_system_and_where_it_was_moved(ledger, home):
     places = ["Library/Application Support/rtk/history.db", "AppData/Local/rtk/history.db", "a.db", "b.db"]
+    places += [f".hermes/{profile}/home/.local/share/rtk/history.db" for profile in (".", "profiles/bravo")]
     for number, place in enumerate(places):
         History(home, place=place).run(at=NOON + number)
     (home / ".config/rtk").mkdir(parents=True)
     (home / ".config/rtk/config.toml").write_text('[tracking]\ndatabase_path = "~/a.db"')
     importer(ledger).home(Home(home, {"RTK_DB_PATH": str(home / "b.db")}))
-    assert len(entries(ledger)) == 4
+    assert len(entries(ledger)) == 6
 
 
 def test_columns_may_be_added_or_missing(ledger, home):
@@ -118,6 +119,8 @@ def test_an_absurd_row_is_named_and_the_rest_imported(column, value, ledger, hom
 def test_bytes_that_no_database_takes_are_replaced(ledger, home):
     history = History(home)
     history.run()
-    history.sql("UPDATE commands SET original_cmd = CAST(x'6c7320ff0061' AS TEXT), project_path = char(47, 0)")
+    history.sql(
+        "UPDATE commands SET original_cmd = CAST(x'6c7320ff0061' AS TEXT), project_path = char(47, 0)"
+    )
     import_home(ledger, home)
     assert pick(entries(ledger), "command", "project") == [("ls \ufffd\ufffda", "/\ufffd")]

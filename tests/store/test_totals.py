@@ -47,7 +47,9 @@ def entry(time_us, host, chance):
 
 
 def held(ledger):
-    return [Entry(*row) for batch in stream_entries(ledger, Filter(), Entry.__struct_fields__) for row in batch]
+    return [
+        Entry(*row) for batch in stream_entries(ledger, Filter(), Entry.__struct_fields__) for row in batch
+    ]
 
 
 def assert_cubes_equal_entries(ledger, day):

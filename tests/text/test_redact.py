@@ -104,7 +104,9 @@ def test_an_ordinary_command_is_kept(command):
 
 def test_the_pipe_after_a_quoted_secret_survives():
     """Accounting reads the masked command, and a pipe changes what it may book."""
-    assert redact(f'curl "example.com?token={SECRET}" | jq ".id"') == 'curl "example.com?token=***" | jq ".id"'
+    assert (
+        redact(f'curl "example.com?token={SECRET}" | jq ".id"') == 'curl "example.com?token=***" | jq ".id"'
+    )
 
 
 def test_what_follows_a_here_document_is_kept():
