@@ -96,13 +96,14 @@ def _push_once(sender: "Sender", home: "Home | None", labels: "Labels", said: se
         if remark not in said:
             print(printable(remark), file=sys.stderr, flush=True)
     said.update(remarks, [faults])
-    return not imported.problems and not pushed.kept
+    return not (imported.problems or pushed.kept or pushed.refused)
 
 
 def _outcome(pushed: "Pushed") -> str:
     name = pushed.host if pushed.label == pushed.host else f"{pushed.host} ({pushed.label} in this ledger)"
     if not pushed.days:
-        return f"Sent nothing for {name}." if pushed.kept else f"The server is up to date for {name}."
+        held_back = pushed.kept or pushed.refused
+        return f"Sent nothing for {name}." if held_back else f"The server is up to date for {name}."
     return f"Sent {counted(pushed.entries, 'entry', 'entries')} in {counted(pushed.days, 'day')} for {name}."
 
 
@@ -113,6 +114,11 @@ def _remarks(pushed: "Pushed") -> list[str]:
         remarks.append(
             f"Problem: the server kept its own version of {counted(len(kept), 'day')} ({span}), which holds "
             "entries that this ledger lacks. --since DATE leaves earlier days alone; --replace overwrites them."
+        )
+    if refused := pushed.refused:
+        remarks.append(
+            f"Problem: {counted(len(refused), 'day')} could not be sent. "
+            f"For {max(refused)}, {refused[max(refused)]}"
         )
     if pushed.server_only:
         remarks.append(f"The server also keeps {counted(pushed.server_only, 'day')} that this ledger lacks.")

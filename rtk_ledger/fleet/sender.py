@@ -33,6 +33,7 @@ class Pushed:
     forgotten: int = 0
     server_only: int = 0  # days that this ledger lacks
     kept: list[date] = field(default_factory=list)  # days of which the server holds more
+    refused: dict[date, str] = field(default_factory=dict)  # days that it would not take, with its reason
     unsent_hosts: list[str] = field(default_factory=list)
 
 
@@ -67,7 +68,8 @@ class Sender:
         }
         with self.ledger.peek() as connection:
             for days in batches(connection, pushed.label, due, self.families_only, self.batch_bytes):
-                self._send(days, sender, pushed)
+                if days[0].day not in pushed.refused:  # else the rest of its parts
+                    self._send(days, sender, pushed)
                 progress("Sending", pushed.days / len(due))
         pushed.kept.sort()
         return pushed
@@ -92,12 +94,22 @@ class Sender:
         try:
             stored = self.server.post(INGEST_PATH, batch, Stored)
         except Refused as refused:
-            if len(rest := [each for each in days if each.day not in refused.days]) == len(days):
-                raise
-            pushed.kept += refused.days
-            if rest:
+            for rest in _still_to_send(days, refused, pushed):
                 self._send(rest, sender, pushed)
             return
         pushed.days += stored.days
         pushed.entries += stored.entries
         pushed.forgotten += stored.forgotten
+
+
+def _still_to_send(days: list[Day], refused: Refused, pushed: Pushed) -> list[list[Day]]:
+    """One day's fault, such as a damaged log's absurd counts, must not hold back the others."""
+    if refused.status == 400:
+        if len(days) > 1:
+            return [[day] for day in days]
+        pushed.refused[days[0].day] = str(refused)
+        return []
+    if len(rest := [each for each in days if each.day not in refused.days]) == len(days):
+        raise refused
+    pushed.kept += refused.days
+    return [rest] if rest else []

@@ -1,6 +1,7 @@
 """What reaches the server when hosts push."""
 
 from datetime import timedelta
+from random import Random
 
 import pytest
 
@@ -13,11 +14,13 @@ from rtk_ledger.ingest.refresh import rebuild
 from rtk_ledger.ingest.writer import Labels
 from rtk_ledger.queries.filter import Filter
 from rtk_ledger.queries.totals import total
-from rtk_ledger.records import Entry
-from rtk_ledger.sources.base import Home
+from rtk_ledger.records import DAY, HOUR, MINUTE, SECOND, Entry
+from rtk_ledger.sources.base import MAX_COUNT, Home
+from rtk_ledger.store import tables
 from rtk_ledger.store.copying import back_up
 from rtk_ledger.store.ledger import Ledger
-from tests.fleet.helpers import FIRST_DAY, figures_of, rows_of, serving, token_for, work
+from tests.builders import History, Transcript
+from tests.fleet.helpers import FIRST_DAY, NOON, figures_of, rows_of, serving, token_for, work
 from tests.support import RECORDINGS, open_ledger
 
 
@@ -31,6 +34,47 @@ def test_the_server_takes_every_recording_unchanged(team, laptop):
         importer.home(Home(home))
     assert team.push(laptop).entries > 500
     assert figures_of(team.ledger) == figures_of(laptop)
+
+
+def test_the_server_takes_the_longest_texts_and_largest_counts(team, laptop, home):
+    long = "".join(Random(0).choices([chr(0x20000 + at) for at in range(9000)], k=5000))
+    commands = [
+        "",
+        " ",
+        "\0",
+        long,
+        f"git {long}",
+        f"python -m {long}",
+        "x --token " + "y " * 3000,
+        "(" * 900,
+    ]
+    history, transcript = History(home), Transcript(home, project=f"/{long}")
+    transcript.install_hook()
+    for number, command in enumerate(commands):
+        at = NOON + number * HOUR
+        transcript.call(command, at=at)
+        transcript.hook(transcript.call(command, ran="", at=at + MINUTE), at + MINUTE, durationMs=10**11)
+        history.run(command, (MAX_COUNT, 0), at + 10 * MINUTE, f"/{long}")
+        history.run(command, (0, MAX_COUNT), at + 11 * MINUTE)
+    transcript.line(
+        "assistant", NOON, message={"id": "a", "model": long, "usage": {"input_tokens": MAX_COUNT}}
+    )
+    Importer(laptop, Labels("laptop", agent=long[:100])).home(Home(home))
+    Importer(laptop, Labels("laptop")).file(RECORDINGS / "rtk-gain/1.1.0/gain-all.json")
+    assert team.push(laptop).entries > 3 * len(commands)
+    assert total(team.ledger, Filter()) == total(laptop, Filter())
+
+
+@pytest.mark.parametrize("batch_bytes", [1000, 10**6])
+def test_a_refused_day_holds_back_no_other(team, laptop, batch_bytes):
+    work(laptop, days=[0, 1, 2])
+    with laptop.write() as connection:
+        first = tables.entries.c.time_us.between(NOON + DAY, NOON + DAY + SECOND)
+        connection.execute(tables.entries.update().where(first).values(rtk_input=10**13))
+    pushed = team.push(laptop, batch_bytes=batch_bytes)
+    assert (pushed.days, list(pushed.refused)) == (2, [FIRST_DAY + timedelta(1)])
+    assert "rtk_input" in pushed.refused[FIRST_DAY + timedelta(1)]
+    assert rows_of(team.ledger) == rows_of(laptop)[:5] + rows_of(laptop)[10:]
 
 
 def test_only_days_that_differ_are_sent(team, laptop):
