@@ -16,12 +16,13 @@ from tests.live_session import LiveSession
 from tests.projects import make_project, shell, snapshot
 from tests.support import cli, exported, summary
 
+# No `| head` here: whether rtk writes its row before the pipe breaks is a race.
 GROWING = ["ls src", "git branch", "grep line README.md | tail -1"]
 SCRIPT = [
     *GROWING,
     "git log",
     "git log -n 12",
-    "git log | head -3",
+    "git log | tail -3",
     "git status",
     "git diff",
     "git show",
@@ -111,9 +112,9 @@ def test_a_measurement_is_not_given_to_another_pipeline_or_directory(session):
 
 
 def test_unproven_commands_go_first_and_a_second_audit_moves_on(session):
-    for command in ("git status", "git status", "git status", "git diff", "git log | head -3"):
+    for command in ("git status", "git status", "git status", "git diff", "git log | tail -3"):
         session.bash(command)
-    for expected in ("git log | head -3", "git status", "git diff"):
+    for expected in ("git log | tail -3", "git status", "git diff"):
         assert f"  {expected}  " in cli("audit", "--yes", "--limit", 1).stdout
 
 

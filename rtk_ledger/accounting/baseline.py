@@ -59,7 +59,8 @@ def row_baseline(row: RtkRow, wanted: Invocation, typed: bool = False) -> Basis:
         return "other_command" if typed else "maybe_head"
     if family == "ls":
         # Up to 0.45 every listing is run and stored as `ls -la PATH`, and such rows outlive an upgrade.
-        as_asked = not row.command.startswith("ls -la ") or (typed and "a" in short_flags(words))
+        reworded = row.legacy or row.command.startswith("ls -la ")
+        as_asked = not reworded or (typed and "a" in short_flags(words))
         sound = as_asked and "l" in short_flags(words)
     elif family == "git branch":
         sound = row.input_tokens == row.output_tokens or "a" in short_flags(words) or "--all" in words

@@ -67,10 +67,9 @@ def _table_days(text: str) -> list[tuple[str, Mapping[str, Any]]] | None:
                 days = []
         elif days is not None and "date" in header:
             row = dict(zip(header, _cells(line, separator), strict=False))
-            # Rules, totals, titles and empty rows have no date, or nothing beside it.
-            if re.search(r"\d", row.get("date", "")) and (
-                row["date"][0].isdigit() or row.get("commands", "").isdigit()
-            ):
+            day, counted = row.get("date", ""), row.get("commands", "").isdigit()
+            # Rules, totals, titles and empty rows have no date, or nothing beside it. Counts alone are a fault.
+            if day[:1].isdigit() or (counted and (not day or re.search(r"\d", day))):
                 days.append((f"line {number}", row))
     return days
 

@@ -9,6 +9,8 @@ import tree_sitter_bash
 from msgspec import Struct
 from tree_sitter import Language, Node, Parser
 
+from rtk_ledger.text.redact import MAX_COMMAND_CHARS
+
 _PLAIN = re.compile(r"[\w./:@%+,*~^-]+(?: [\w./:@%+,*~^=-]+)*")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _STDOUT_REDIRECT = re.compile(rb"(?:1|&)?>(?!&)")
@@ -17,6 +19,8 @@ _GROUPS = _LOOPS | {"subshell", "compound_statement", "if_statement", "case_stat
 _SKIPPED = frozenset({"comment", "function_definition", "variable_assignment", "heredoc_body"})
 # The grammar's error recovery is quadratic, and no real command nests this deep.
 _MAX_OPENERS = 400
+# So is a long pipeline. One call can hold several commands, each as long as masking allows.
+_MAX_PARSED_CHARS = 4 * MAX_COMMAND_CHARS
 
 
 class Step(Struct, gc=False):
@@ -40,9 +44,13 @@ def syntax_tree(source: bytes) -> Node:
     return Parser(_language()).parse(source).root_node
 
 
-@lru_cache(maxsize=4096)
 def steps(command: str) -> tuple[Step, ...]:
     """Return the command's steps in order. Commands inside substitutions are not among them."""
+    return _steps(command[:_MAX_PARSED_CHARS])
+
+
+@lru_cache(maxsize=4096)
+def _steps(command: str) -> tuple[Step, ...]:
     if _PLAIN.fullmatch(command) or sum(map(command.count, "([{`")) > _MAX_OPENERS:
         return (Step(tuple(command.split()), command),)
     source = command.encode()

@@ -21,6 +21,7 @@ from rtk_ledger.records import HOUR, SECOND
 from rtk_ledger.sources import rtk_history
 from rtk_ledger.store.ledger import StoreError
 from tests.builders import HISTORY, NOON, History, Transcript, entries, fresh_entries, import_home, pick
+from tests.fleet.helpers import request, server_process
 from tests.projects import shell
 from tests.support import open_ledger
 
@@ -90,6 +91,16 @@ def test_imports_killed_at_random_points_end_as_a_clean_one(seed, db, home, clea
 
 def test_three_first_imports_at_once(db, home, clean):
     assert [status(each) for each in [start_import(db, home) for _ in range(3)]] == [0, 0, 0]
+    assert_clean(db, home, clean)
+
+
+def test_two_imports_beside_a_server_that_imports_and_answers(db, home, clean):
+    with server_process() as (_, url):
+        importing = [start_import(db, home) for _ in range(2)]
+        while any(each.is_alive() for each in importing):
+            assert request(url, "/metrics").status == 200
+        assert [status(each) for each in importing] == [0, 0]
+        assert 'agent="claude-code"' in request(url, "/metrics").text
     assert_clean(db, home, clean)
 
 

@@ -12,7 +12,10 @@ from rtk_ledger.capture.event import Observation
 from rtk_ledger.capture.spool import HOME_SPOOL
 from rtk_ledger.ingest import importer as importer_module
 from rtk_ledger.ingest import reading
+from rtk_ledger.ingest.importer import Importer
+from rtk_ledger.ingest.writer import Labels
 from rtk_ledger.records import DAY, SECOND
+from rtk_ledger.sources.base import Home
 from rtk_ledger.sources.registry import SOURCES
 from rtk_ledger.store.tables import metadata
 from rtk_ledger.text.tokens import Tokenizer
@@ -36,6 +39,14 @@ def test_unchanged_files_are_not_read_again(ledger):
     assert import_home(ledger, RECORDED).read.total() == 3
     again = import_home(ledger, RECORDED)
     assert (again.files.total(), again.read.total(), again.new.total()) == (3, 0, 0)
+
+
+def test_progress_is_reported_and_reaches_the_end(ledger):
+    told = []
+    Importer(ledger, Labels("laptop"), lambda *step: told.append(step)).home(Home(RECORDED))
+    assert {doing for doing, _ in told} == {"Reading Claude Code", "Reading rtk history", "Accounting"}
+    assert all(0 <= share <= 1 for _, share in told)
+    assert told[-1] == ("Accounting", 1)
 
 
 def test_a_copy_doubles_nothing_and_deleting_it_loses_nothing(ledger, tmp_path):

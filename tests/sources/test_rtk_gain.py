@@ -77,10 +77,11 @@ def test_output_with_no_dates_says_what_to_run(version, form):
         (HEADER + "2027-01-04,-1,1,1,0", "negative"),
         (HEADER + f"2027-01-04,1,{10**20},1,0", "too large"),
         (HEADER + "2027-01-04,1,1", "output_tokens is missing"),
+        (HEADER + ",1,1,1,0", "date is missing"),
         ('{"daily": [{"date": "2027', "damaged"),
         ('{"a":' * 100_000, "damaged"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_fault_is_named(text, cause):
     with pytest.raises(ValueError, match=cause):

@@ -17,7 +17,7 @@ def test_a_listing_is_compared_with_the_names_alone(command, shown, plain, token
     assert listing.rtk_bytes + listing.saved_bytes == len(plain)
 
 
-@pytest.mark.parametrize("command", ["ls -l", "ls -R", "ls; ls src", "ls | wc"])
+@pytest.mark.parametrize("command", ["ls -l", "ls -R", "ls; ls -l src", "ls -a; ls src", "ls | wc"])
 def test_other_listings_are_not(command, tokenizer):
     assert describe_output("a.py  4B", command, tokenizer).listing is None
 

@@ -66,6 +66,10 @@ def test_deep_nesting_still_has_a_family(unit):
     assert 0 < len(command_family(unit * (4000 // len(unit)))) <= 70
 
 
+def test_a_megabyte_of_pipes_is_parsed_only_up_to_the_cap():
+    assert len(steps("cat README.md | " * 65_000)) == pytest.approx(1000, abs=1)
+
+
 @given(st.lists(st.sampled_from([*"|&;(){}<>'\"`\\\n $é", "cd ", "rtk ", "for ", "do ", "done", "ls"])))
 def test_broken_syntax_still_has_a_family(pieces):
     assert command_family("".join(pieces)).isprintable()
