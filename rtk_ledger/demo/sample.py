@@ -1,20 +1,36 @@
 """Plays the sample team's sessions, writing down what their logs and rtk's history would have held."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
+from zoneinfo import ZoneInfo
 
 from rtk_ledger.accounting.limits import limit_of
 from rtk_ledger.demo.cast import HABITS, SEATS, WORDS, Habit, Seat
 from rtk_ledger.ingest.refresh import refresh
 from rtk_ledger.ingest.writer import Labels, store_evidence
 from rtk_ledger.records import HOUR, SECOND, Call, Fact, Listing, Measurement, Output, RtkRow, Turn
+from rtk_ledger.settings import Settings, Surface
 from rtk_ledger.store.fact_forms import pack
 from rtk_ledger.store.ledger import Ledger
 from rtk_ledger.text.times import day_start, to_micros
 
 DAYS = 90
 _GEMINI_NOTICE = 74
+
+
+@contextmanager
+def sample_ledger(zone: ZoneInfo) -> Iterator[Settings]:
+    """Yield the settings of a temporary ledger. None of the user's own settings but the zone apply to it."""
+    with TemporaryDirectory(prefix="rtk-ledger-demo-") as folder:
+        surfaces = [Surface(host=seat.host, agent=seat.agent) for seat in SEATS if seat.idle]
+        settings = Settings.model_construct(db=str(Path(folder, "sample.db")), tz=zone.key, surfaces=surfaces)
+        with Ledger(settings.db, zone) as ledger:
+            fill(ledger, datetime.now(zone))
+        yield settings
 
 
 def fill(ledger: Ledger, now: datetime, days: int = DAYS) -> None:
@@ -57,7 +73,11 @@ class _Session:
         self.time_us += self._random.randint(4 * SECOND, 50 * SECOND)
         written = self._random.randint(80, 900)
         turn = Turn(self._seat.agent, self._key(), self._id, self.time_us, self._project, self._seat.model)
-        turn.cache_write_tokens, turn.cache_read_tokens, turn.output_tokens = self._fresh, self._cached, written
+        turn.cache_write_tokens, turn.cache_read_tokens, turn.output_tokens = (
+            self._fresh,
+            self._cached,
+            written,
+        )
         self._facts.append(turn)
         self._cached, self._fresh = self._cached + self._fresh, written + self._random.randint(200, 3000)
 
@@ -70,7 +90,9 @@ class _Session:
         elif self._ago in seat.missing or random.random() < seat.flaky:
             call = self._call(command, raw, habit)
             call.outcome = "fail_open"
-            call.cause = "missing" if self._ago in seat.missing else "timeout" if random.random() < 0.7 else "crash"
+            call.cause = (
+                "missing" if self._ago in seat.missing else "timeout" if random.random() < 0.7 else "crash"
+            )
             call.rewrite_us = 2 * SECOND if call.cause == "timeout" else 0
         else:
             self._through_rtk(command, raw, habit, habit.kept)
@@ -97,10 +119,14 @@ class _Session:
         tokens_in, out = -(-round(raw * habit.booked) // 4), -(-printed // 4)
         claimed = max(tokens_in - out, 0) if legacy else tokens_in - out
         text, ended_ns = command.partition(" |")[0], (call.ended_us - 5000) * 1000
-        self._rows.append(RtkRow(ended_ns, tokens_in, out, 0, claimed, text, verb, "filter", self._project, legacy))
+        self._rows.append(
+            RtkRow(ended_ns, tokens_in, out, 0, claimed, text, verb, "filter", self._project, legacy)
+        )
         if command == "git branch" and seat.host == "studio":
             sizes = raw, round(raw / habit.bytes_a_token), printed, tokens
-            self._facts.append(Measurement(call.ended_us, self._project, command, tokens_in, out, claimed, *sizes))
+            self._facts.append(
+                Measurement(call.ended_us, self._project, command, tokens_in, out, claimed, *sizes)
+            )
         elif output.offers and not legacy and random.random() < 0.05:
             self._call(f"rtk recall {output.offers[0]}", raw, habit)
 
@@ -108,13 +134,26 @@ class _Session:
         self.respond()
         seat, limit = self._seat, limit_of(self._seat.agent)
         shown = limit.received(printed)
-        output = Output(shown, max(round(shown / habit.bytes_a_token), 1), shown, printed, cut=shown != printed)
+        output = Output(
+            shown, max(round(shown / habit.bytes_a_token), 1), shown, printed, cut=shown != printed
+        )
         started, key = self.time_us, self._key()
         self.time_us += self._random.randint(SECOND // 10, 3 * SECOND)
         self._fresh += output.tokens
         place = self._project, self._project
         call = Call(
-            seat.agent, key, f"call_{key}", self._id, self._id, started, self.time_us, *place, command, command, "passthrough", output
+            seat.agent,
+            key,
+            f"call_{key}",
+            self._id,
+            self._id,
+            started,
+            self.time_us,
+            *place,
+            command,
+            command,
+            "passthrough",
+            output,
         )
         call.rtk_version, call.spilled = seat.rtk_version, output.cut and bool(limit.preview)
         call.reopened = call.spilled and self._random.random() < 0.3

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import starmap
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from sqlalchemy import ColumnElement, Select, func, or_, select, text
 
 from rtk_ledger.errors import BadInput
 from rtk_ledger.queries.filter import Filter
 from rtk_ledger.queries.totals import matching, totals_by
+from rtk_ledger.queries.wording import STEPS
 from rtk_ledger.records import Entry
 from rtk_ledger.store import bulk
 from rtk_ledger.store.ledger import Ledger
@@ -18,6 +20,7 @@ from rtk_ledger.text.redact import storable
 from rtk_ledger.text.times import day_start
 
 PAGE_SIZE = 50
+LAST_PAGE = 10**9
 SORTS = {
     "newest": "Newest",
     "oldest": "Oldest",
@@ -28,11 +31,16 @@ SORTS = {
 _KEY = list(entries.primary_key)
 
 
-class Page(NamedTuple):
+class Page(Struct):
     entries: list[Entry]
     number: int
     total: int | None  # unknown for a search that has more pages
     more: bool
+    size: int
+
+    @property
+    def pages(self) -> int | None:
+        return None if self.total is None else -(-self.total // self.size)
 
 
 def conditions(ledger: Ledger, where: Filter, search: str = "") -> list[ColumnElement[bool]]:
@@ -46,12 +54,22 @@ def conditions(ledger: Ledger, where: Filter, search: str = "") -> list[ColumnEl
         found.append(text(FAULTY))  # type: ignore[arg-type]
     if where.regression:
         found.append(entries.c.saved_tokens < 0)
-    if search := storable(search.strip()):
+    search = storable(search.strip())
+    if search.startswith("step:") and search[5:] in STEPS:
+        found.append(_step(search[5:]) != 0)
+    elif search:
         pattern = "%" + "".join(f"\\{each}" if each in "%_\\" else each for each in search) + "%"
         command = entries.c.command
         holds = command.like(pattern, "\\") if ledger.is_file else command.ilike(pattern, "\\")
         found.append(or_(holds, entries.c.call_id == search, entries.c.session == search))
     return found
+
+
+def _step(name: str) -> ColumnElement[int]:
+    if name in entries.c:
+        return entries.c[name]
+    booked = (entries.c[each] for each in STEPS if each != name)
+    return entries.c.saved_tokens - sum(booked, entries.c.claimed_tokens + 0)
 
 
 def entry_page(
@@ -77,8 +95,10 @@ def entry_page(
             found = _fetch(ledger, query.offset(skip).limit(size + 1))
     more = len(found) > size
     if search:
-        return Page(found[:size], number, None if more or (skip and not found) else skip + len(found), more)
-    return Page(found[:size], number, count, more)
+        return Page(
+            found[:size], number, None if more or (skip and not found) else skip + len(found), more, size
+        )
+    return Page(found[:size], number, count, more, size)
 
 
 def _by_time(

@@ -26,6 +26,15 @@ class ModelMoney(Struct):
     saved_usd: float | None  # null when the model has no price
     spent_usd: float | None
 
+    @property
+    def times_read(self) -> float | None:
+        """By how many responses, on average, a saved token would have been read."""
+        return (
+            ratio(self.context_tokens, self.saved_tokens)
+            if self.context_tokens * self.saved_tokens > 0
+            else None
+        )
+
 
 class Money(Struct):
     """The shares are of what there would have been without rtk, over the models that they can be known for."""
@@ -51,7 +60,9 @@ def money(ledger: Ledger, where: Filter, prices: Mapping[str, Price]) -> Money:
         _of_model(model, saved.get(model, Totals()), used.get(model, (0,) * len(sums)), _rates(model, prices))
         for model in sorted(saved.keys() | used.keys())
     ]
-    models = sorted((m for m in models if m.saved_tokens or m.input_tokens), key=lambda m: -abs(m.saved_tokens))
+    models = sorted(
+        (m for m in models if m.saved_tokens or m.input_tokens), key=lambda m: -abs(m.saved_tokens)
+    )
     priced = [each for each in models if each.saved_usd is not None]
     worth, spent = sum(each.saved_usd or 0 for each in priced), sum(each.spent_usd or 0 for each in priced)
     responses = sum(each.responses for each in priced)

@@ -1,5 +1,7 @@
 """The totals that every interface leads with, and the bridge from rtk's claim to them."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from rtk_ledger.queries.filter import Filter
@@ -13,7 +15,7 @@ class Step(Struct):
     tokens: int
 
 
-class Summary(Struct):
+class Figures(Struct):
     """Shares and rates run from 0 to 1, and are null where there is nothing to divide by."""
 
     calls: int
@@ -40,6 +42,13 @@ class Summary(Struct):
     unmeasured: int
     tokens_estimated: int
     bridge: list[Step]
+
+
+class Group(Figures):
+    group: dict[str, str]
+
+
+class Summary(Figures):
     encoding: str
     time_zone: str
     filter: dict[str, str]
@@ -51,19 +60,22 @@ class Summary(Struct):
         ).unknown
 
 
-_OWN = ("observed_calls", "bridge", "encoding", "time_zone", "filter")
-
-
 def summarize(ledger: Ledger, where: Filter) -> Summary:
-    sums = total(ledger, where)
     return Summary(
-        **{name: getattr(sums, name) for name in Summary.__struct_fields__ if name not in _OWN},
-        observed_calls=sums.observed,
-        bridge=bridge(sums),
+        **_figures(total(ledger, where)),
         encoding=ledger.encoding,
         time_zone=ledger.zone.key,
         filter=where.parameters(),
     )
+
+
+def group_of(names: dict[str, str], sums: Totals) -> Group:
+    return Group(**_figures(sums), group=names)
+
+
+def _figures(sums: Totals) -> dict[str, Any]:
+    own = {"observed_calls": sums.observed, "bridge": bridge(sums)}
+    return {name: own[name] if name in own else getattr(sums, name) for name in Figures.__struct_fields__}
 
 
 def bridge(sums: Totals | Entry) -> list[Step]:

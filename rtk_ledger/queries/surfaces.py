@@ -7,6 +7,8 @@ from typing import Literal
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, func, select
 
+from rtk_ledger.queries.coverage import THROUGH_RTK
+from rtk_ledger.queries.filter import Filter
 from rtk_ledger.records import DAY
 from rtk_ledger.settings import Surface
 from rtk_ledger.store import tables
@@ -22,7 +24,6 @@ RECENT_DAYS = 7
 NOTABLE_SHARE = 0.1
 # A status rests on the newest days that hold this many calls, so that a fix shows soon after it is made.
 _ENOUGH_CALLS = 20
-_THROUGH_RTK = ("rewritten", "direct")
 _FAULTS = ("fail_open", "blocked")
 
 _TOTALS, _ENTRIES = tables.totals.c, tables.entries.c
@@ -88,6 +89,15 @@ def surface_health(ledger: Ledger, declared: list[Surface], now_us: int) -> list
     covered = {(host, each.agent) for each in found for host in (each.host, "*")}
     found += [_health(*pair, rule, {}, None, now_us) for pair, rule in rules.items() if pair not in covered]
     return sorted(found, key=lambda each: (not each.flagged, each.host, each.agent))
+
+
+def within(surfaces: list[SurfaceHealth], where: Filter) -> list[SurfaceHealth]:
+    """Those of the filter's host and agent. Its other parts say nothing about a surface."""
+    return [
+        each
+        for each in surfaces
+        if where.agent in (None, each.agent) and (where.host in (None, each.host) or each.host == "*")
+    ]
 
 
 def _recent(connection: Connection, today: date) -> _Recent:
@@ -163,7 +173,7 @@ def _unwrapped(week: _Tally) -> tuple[Status, str]:
 
 
 def _active(tally: _Tally) -> tuple[Status, str]:
-    calls, through, faults = tally.outcomes.total(), tally.count(_THROUGH_RTK), tally.count(_FAULTS)
+    calls, through, faults = tally.outcomes.total(), tally.count(THROUGH_RTK), tally.count(_FAULTS)
     if faults and faults >= NOTABLE_SHARE * tally.observed:
         blocked = f", and {tally.outcomes['blocked']:,} never ran" if tally.outcomes["blocked"] else ""
         return "failing", f"rtk failed on {faults:,} of the latest {calls:,} calls{blocked}."

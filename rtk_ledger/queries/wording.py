@@ -65,6 +65,16 @@ TERMS: dict[str, dict[str, Term]] = {
         "going_back": Term("Going back", "The agent made another call to see what rtk had hidden."),
         "grew": Term("Larger output grew", "An output of over 1 KB came back larger."),
     },
+    "status": {
+        "working": Term("Working", "Its commands go through rtk."),
+        "failing": Term("Failing", "rtk fails on a tenth of its calls or more."),
+        "unmeasured": Term("Unmeasured", "rtk runs, but cannot record."),
+        "not_installed": Term("No rtk", "No rtk integration is active."),
+        "silent": Term("Silent", "It is expected, and has not been heard from."),
+        "idle": Term("Idle", "It has not been used for a week."),
+        "not_wrapped": Term("Not wrapped", "It is meant to run without rtk."),
+        "unexpected_rtk": Term("Unexpected rtk", "It is meant to run without rtk, and does not."),
+    },
 }
 
 BASES = {
@@ -98,6 +108,10 @@ CANNOT_SEE = (
     "A ledger cannot see how the agent's behaviour changed: whether shorter output cost it a retry, "
     "or spared it one."
 )
+
+
+def noun(dimension: str) -> str:
+    return "command" if dimension == "family" else dimension
 
 
 def label(dimension: str, value: str) -> str:

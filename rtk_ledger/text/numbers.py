@@ -39,3 +39,17 @@ def dollars(amount: float | None) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def points(change: float) -> str:
+    """A difference between two shares."""
+    return f"{change * 100:+.1f} pts".replace("-", "−") if abs(change) >= 0.0005 else "±0.0 pts"
+
+
+def about(amount: float | None) -> str:
+    """An estimate, with a decimal only where it is small."""
+    return ABSENT if amount is None else f"{amount:,.{1 if amount < 10 else 0}f}"
+
+
+def millis(amount: float | None) -> str:
+    return ABSENT if amount is None else f"{about(amount)} ms"

@@ -33,3 +33,16 @@ def parse_time(text: str) -> int:
     """Read an ISO 8601 time, which is UTC unless it says otherwise."""
     moment = datetime.fromisoformat(text)
     return plausible(to_micros(moment if moment.tzinfo else moment.replace(tzinfo=UTC)))
+
+
+def say_day(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
+
+
+def say_days(since: date | None, until: date | None) -> str:
+    if since is None or until is None:
+        return f"since {say_day(since)}" if since else f"until {say_day(until)}" if until else "all time"
+    if since == until:
+        return say_day(since)
+    first = say_day(since) if since.year != until.year else f"{since.day} {since:%b}"
+    return f"{first} – {say_day(until)}"

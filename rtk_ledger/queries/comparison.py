@@ -1,0 +1,60 @@
+"""Totals beside those of the period before, for the whole and for each row of a ranking."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from rtk_ledger.errors import BadInput
+from rtk_ledger.queries.filter import Filter
+from rtk_ledger.queries.totals import EVERY_MEASURE, Totals, total, totals_by
+from rtk_ledger.store.ledger import Ledger
+
+_NET = ("entries", "before_tokens", "after_tokens")
+ORDERS: dict[str, Callable[[Totals], Any]] = {
+    # A loss matters as much as a gain, and a ranking that is cut short must not hide it.
+    "impact": lambda sums: (-abs(sums.saved_tokens), -sums.entries),
+    "saved": lambda sums: -sums.saved_tokens,
+    "lost": lambda sums: sums.saved_tokens,
+    "entries": lambda sums: -sums.entries,
+    "claimed": lambda sums: -sums.claimed_tokens,
+    "regressions": lambda sums: -sums.regressions,
+}
+
+
+class Row(Struct, gc=False):
+    name: str
+    now: Totals
+    earlier: Totals | None = None  # None where there is no period before, or it holds nothing
+    weight: float = 0  # its saving or loss, as a share of the ranking's largest
+
+    def change(self, figure: str) -> Any:
+        if self.earlier is None or (figure == "saved_tokens" and (self.now.unknown or self.earlier.unknown)):
+            return None
+        now, earlier = getattr(self.now, figure), getattr(self.earlier, figure)
+        return None if now is None or earlier is None else now - earlier
+
+
+def headline(ledger: Ledger, where: Filter, previous: Filter | None) -> Row:
+    earlier = total(ledger, previous) if previous else None
+    return Row("", total(ledger, where), earlier if earlier and earlier.entries else None)
+
+
+def ranking(
+    ledger: Ledger,
+    where: Filter,
+    dimension: str,
+    previous: Filter | None = None,
+    order: str = "impact",
+    measures: Sequence[str] = EVERY_MEASURE,
+) -> list[Row]:
+    if order not in ORDERS:
+        raise BadInput(f"sort must be one of {', '.join(ORDERS)}; not {order[:40]!r}.")
+    found = totals_by(ledger, where, [dimension], measures)
+    earlier = totals_by(ledger, previous, [dimension], (*_NET, "rtk_rows", "unmeasured")) if previous else {}
+    largest = max((abs(sums.saved_tokens) for sums in found.values()), default=0) or 1
+    rows = [
+        Row(key[0], sums, earlier.get(key, Totals()) if earlier else None, abs(sums.saved_tokens) / largest)
+        for key, sums in found.items()
+    ]
+    return sorted(rows, key=lambda row: ORDERS[order](row.now))
