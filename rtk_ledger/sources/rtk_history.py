@@ -103,7 +103,7 @@ class _History:
     ) -> RtkRow:
         if not (0 <= tokens_in <= MAX_COUNT and 0 <= out <= MAX_COUNT and abs(saved) <= MAX_COUNT):
             raise ValueError("an impossible token count")
-        mode, verb = _mode_and_verb(form[:60])
+        mode, verb = _mode_and_verb(form)
         return RtkRow(
             _nanoseconds(stamp),
             int(tokens_in),
@@ -144,18 +144,16 @@ class _History:
         return self._twins[counts]
 
 
-@lru_cache(maxsize=4096)
 def _mode_and_verb(form: str) -> tuple[RowMode, str]:
-    match = _FORM.match(form)
+    match = _FORM.match(form, 0, 60)
     assert match  # every part of the pattern is optional
-    return _MODES.get(match[1], "filter"), redact(match[2])
+    return _MODES.get(match[1], "filter"), _cached_redact(match[2])
 
 
 def _nanoseconds(stamp: str) -> int:
     if len(stamp) == 35 and stamp.endswith("+00:00") and stamp[19] == ".":
-        # rtk's usual form. Neighbouring rows share the hour, so it is parsed once.
-        seconds = int(stamp[14:16]) * 60 + int(stamp[17:19])
-        return _cached_time(stamp[:13]) * 1000 + seconds * 1_000_000_000 + int(stamp[20:29])
+        # rtk's usual form. Neighbouring rows share the minute, so it is parsed once.
+        return _cached_time(stamp[:16]) * 1000 + int(stamp[17:19] + stamp[20:29])
     fraction = _FRACTION.search(stamp)
     return parse_time(stamp) * 1000 + (int(fraction[1].ljust(9, "0")[6:9]) if fraction else 0)
 

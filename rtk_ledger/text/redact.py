@@ -5,6 +5,8 @@ so time grows with the length of the command and no faster.
 """
 
 import re
+from collections.abc import Callable
+from functools import cache
 
 MASK = "***"
 MAX_COMMAND_CHARS = 4000
@@ -119,11 +121,9 @@ def redact(command: str) -> str:
         text = text.rpartition(" ")[0] or text
     lowered = text.lower()
     if _SUSPECT.search(lowered):
-        needed: dict[str, bool] = {}
-        for hint, pattern in _RULE_SOURCES:
-            if hint not in needed:
-                needed[hint] = re.search(hint, lowered) is not None
-            if needed[hint]:
+        needed = {hint for hint, search in _hints() if search(lowered)}
+        for hint, pattern in _RULE_SOURCES if needed else ():
+            if hint in needed:
                 text = re.sub(pattern, _masked, text, flags=re.IGNORECASE)
     if _LONG_WORD.search(text):
         text = re.sub(_KEY_SHAPES, MASK, text)
@@ -133,6 +133,11 @@ def redact(command: str) -> str:
 def storable(text: str) -> str:
     """Replace the characters that a database refuses."""
     return text if text.isprintable() else _UNSTORABLE.sub("\ufffd", text)
+
+
+@cache
+def _hints() -> list[tuple[str, Callable[[str], object]]]:
+    return [(hint, re.compile(hint).search) for hint in dict(_RULE_SOURCES)]
 
 
 def _masked(match: re.Match[str]) -> str:
