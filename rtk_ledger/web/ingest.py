@@ -3,16 +3,16 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import Annotated, Any, TypeVar
 
 import anyio
 import msgspec
 from anyio.to_thread import run_sync
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.requests import ClientDisconnect
 
 from rtk_ledger.fleet.bodies import decode_body
-from rtk_ledger.fleet.openapi import operation
 from rtk_ledger.fleet.receiver import Receiver, authenticate
 from rtk_ledger.fleet.wire import (
     INGEST_PATH,
@@ -27,45 +27,65 @@ from rtk_ledger.fleet.wire import (
 )
 from rtk_ledger.store.ledger import StoreError
 from rtk_ledger.text.times import to_micros
+from rtk_ledger.web.openapi import json_content
 from rtk_ledger.web.site import CurrentSite, Site
 
 T = TypeVar("T")
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 # One batch is checked while another is written. More would only take the pages' threads and connections.
 _AT_ONCE = 2
 _UPLOAD_SECONDS = 120
 _TOO_LARGE = f"The body is larger than {MAX_BODY_BYTES:,} bytes. Send fewer days, or one day in parts."
+_REFUSALS = {
+    "400": "Malformed.",
+    "401": "No valid token.",
+    "403": "Another host's data.",
+    "408": "The body came too slowly.",
+    "409": "At odds with what the server holds.",
+    "413": "Too large, as sent or once decompressed.",
+    "415": "An unknown Content-Encoding.",
+    "503": "The database failed; try again.",
+}
 
 
 def ingest_router() -> APIRouter:
     router = APIRouter(tags=["ingest"])
     turns = anyio.CapacityLimiter(_AT_ONCE)
 
-    @router.post(INGEST_PATH, openapi_extra=operation(Batch, Stored))
-    async def ingest(request: Request, site: CurrentSite) -> Response:
+    @router.post(INGEST_PATH, openapi_extra=_described(Batch, Stored))
+    async def ingest(request: Request, site: CurrentSite, bearer: Bearer) -> Response:
         """Replace whole UTC days of the bearer token's host. The body may be compressed with gzip."""
-        return await _answer(request, site, Batch, Receiver.store, turns)
+        return await _answer(request, site, bearer, Batch, Receiver.store, turns)
 
-    @router.post(PLAN_PATH, openapi_extra=operation(Offer, Plan))
-    async def plan(request: Request, site: CurrentSite) -> Response:
+    @router.post(PLAN_PATH, openapi_extra=_described(Offer, Plan))
+    async def plan(request: Request, site: CurrentSite, bearer: Bearer) -> Response:
         """Given a digest for each day, name the days that the server wants."""
-        return await _answer(request, site, Offer, Receiver.plan, turns)
+        return await _answer(request, site, bearer, Offer, Receiver.plan, turns)
 
     return router
+
+
+def _described(request: type, reply: type) -> dict[str, Any]:
+    refusal = json_content(Refusal)
+    refusals = {status: {"description": text, "content": refusal} for status, text in _REFUSALS.items()}
+    return {
+        "requestBody": {"required": True, "content": json_content(request)},
+        "responses": {"200": {"content": json_content(reply)}, **refusals},
+    }
 
 
 async def _answer(
     request: Request,
     site: Site,
+    bearer: Bearer,
     kind: type[T],
     act: Callable[[Receiver, T], object],
     turns: anyio.CapacityLimiter,
 ) -> Response:
-    headers = request.headers
     try:
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        host = await run_sync(authenticate, site.ledger, token.strip() if scheme.lower() == "bearer" else "")
-        body, packing = await _body(request), headers.get("content-encoding", "").lower()
+        host = await run_sync(authenticate, site.ledger, bearer.credentials if bearer else "")
+        body, packing = await _body(request), request.headers.get("content-encoding", "").lower()
         own_host = site.settings.host if site.imports.watching else ""
         receiver = Receiver(site.ledger, host, own_host, to_micros(site.now()))
         return _json(await run_sync(lambda: act(receiver, decode_body(body, packing, kind)), limiter=turns))

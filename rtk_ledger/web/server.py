@@ -17,7 +17,6 @@ from uvicorn.supervisors import Multiprocess
 
 from rtk_ledger.cli.options import open_ledger
 from rtk_ledger.errors import LedgerError
-from rtk_ledger.fleet.openapi import with_components
 from rtk_ledger.settings import Settings
 from rtk_ledger.web import operations
 from rtk_ledger.web.app import create_app
@@ -66,8 +65,6 @@ def guarded_app(site: Site, access: Access) -> FastAPI:
     app = create_app(site)
     app.include_router(operations.router)
     app.include_router(ingest_router())
-    generated = app.openapi
-    app.openapi = lambda: with_components(generated())  # type: ignore[method-assign]
     app.add_middleware(Guard, access=access)
     return app
 

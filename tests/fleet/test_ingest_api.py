@@ -147,5 +147,6 @@ def test_openapi_describes_the_messages(team):
     answer = request(team.url, "/openapi.json")
     schemas, ingest = answer.json["components"]["schemas"], answer.json["paths"]["/api/v1/ingest"]["post"]
     assert set(re.findall(r'"#/components/schemas/([^"]+)"', answer.text)) <= set(schemas)
-    assert "ingest.Batch" in str(ingest["requestBody"]) and "ingest.Stored" in str(ingest["responses"]["200"])
-    assert set(schemas["ingest.PostedEntry"]["required"]) == set(ENTRY)
+    assert "/Batch" in str(ingest["requestBody"]) and "/Stored" in str(ingest["responses"]["200"])
+    assert set(schemas["PostedEntry"]["required"]) == set(ENTRY)
+    assert ingest["security"] == [{"HTTPBearer": []}]
