@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from rtk_ledger.cli.options import open_ledger, with_settings
+from rtk_ledger.cli.options import with_settings
 from rtk_ledger.cli.terminal import printable
 from rtk_ledger.errors import BadInput
+from rtk_ledger.opening import open_ledger
 from rtk_ledger.text.numbers import size
 
 if TYPE_CHECKING:

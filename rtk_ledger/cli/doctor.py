@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Exit, Option
 
-from rtk_ledger.cli.options import open_ledger, with_settings
+from rtk_ledger.cli.options import with_settings
+from rtk_ledger.opening import open_ledger
 
 if TYPE_CHECKING:
     from rtk_ledger.doctor.diagnosis import Diagnosis

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rtk_ledger.cli.options import Output, open_ledger, with_filter, with_settings
+from rtk_ledger.cli.options import Output, with_filter, with_settings
 from rtk_ledger.cli.terminal import write_out
 from rtk_ledger.errors import BadInput
+from rtk_ledger.opening import open_ledger
 
 if TYPE_CHECKING:
     from rtk_ledger.queries.filter import Filter

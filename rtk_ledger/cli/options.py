@@ -1,16 +1,12 @@
-"""The flags that several commands share, and the ledger that they lead to."""
+"""The flags that several commands share."""
 
 import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
-
-if TYPE_CHECKING:
-    from rtk_ledger.settings import Settings
-    from rtk_ledger.store.ledger import Ledger
 
 Command = Callable[..., None]
 
@@ -61,13 +57,6 @@ def with_filter(command: Command) -> Command:
         return Filter.parse(flags)
 
     return _expand(command, "where", _FILTERS, where)
-
-
-def open_ledger(settings: "Settings") -> "Ledger":
-    from rtk_ledger.store.ledger import Ledger
-
-    wrapped = {(surface.host, surface.agent): surface.rtk == "expected" for surface in settings.surfaces}
-    return Ledger(settings.db, settings.zone, settings.encoding, wrapped)
 
 
 def _expand(command: Command, target: str, flags: dict[str, Any], build: Callable[[Any], object]) -> Command:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from rtk_ledger.cli.options import open_ledger, with_settings
+from rtk_ledger.cli.options import with_settings
 from rtk_ledger.cli.terminal import printable, progress_bar
 from rtk_ledger.errors import BadInput, LedgerError
+from rtk_ledger.opening import open_ledger
 from rtk_ledger.text.numbers import counted
 
 if TYPE_CHECKING:

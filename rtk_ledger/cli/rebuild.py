@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from rtk_ledger.cli.options import open_ledger, with_settings
+from rtk_ledger.cli.options import with_settings
 from rtk_ledger.cli.terminal import progress_bar
+from rtk_ledger.opening import open_ledger
 from rtk_ledger.text.numbers import counted
 
 if TYPE_CHECKING:

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from rtk_ledger.cli.options import Output, open_ledger, with_filter, with_settings
+from rtk_ledger.cli.options import Output, with_filter, with_settings
 from rtk_ledger.cli.terminal import write_out
 from rtk_ledger.errors import BadInput
+from rtk_ledger.opening import open_ledger
 from rtk_ledger.text.numbers import counted
 
 if TYPE_CHECKING:

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from rtk_ledger.cli.options import open_ledger, with_filter, with_settings
+from rtk_ledger.cli.options import with_filter, with_settings
 from rtk_ledger.cli.terminal import print_json, printable
+from rtk_ledger.opening import open_ledger
 from rtk_ledger.text.numbers import counted, percent, size, whole
 
 if TYPE_CHECKING:

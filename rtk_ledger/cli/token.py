@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from rtk_ledger.cli.options import open_ledger, with_settings
+from rtk_ledger.cli.options import with_settings
 from rtk_ledger.errors import BadInput
+from rtk_ledger.opening import open_ledger
 
 if TYPE_CHECKING:
     from rtk_ledger.settings import Settings

@@ -14,8 +14,8 @@ from rtk_ledger.queries.totals import Totals, ratio, totals_by
 from rtk_ledger.store.ledger import Ledger
 
 KINDS = CHOICES["regression"][1:]
-_NET = ("rtk_rows", "before_tokens", "after_tokens")
-_MEASURES = ("entries", *_NET, "unproven", "spilled", "reopened")
+_NET = ("rtk_rows", "before_tokens", "after_tokens", "unproven")
+_MEASURES = ("entries", *_NET, "spilled", "reopened")
 _RECENT_POINTS = 200
 
 _Groups = Mapping[tuple[str, ...], Totals]

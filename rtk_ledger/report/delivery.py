@@ -22,7 +22,7 @@ def send_report(report: Report, addresses: str) -> int:
         raise LedgerError("Sending needs Apprise: install rtk-ledger's `notify` extra.") from error
 
     services = []
-    for place, address in enumerate(parse_urls(addresses), 1):
+    for place, address in enumerate(parse_urls(addresses), 1):  # type: ignore[no-untyped-call]
         if not (service := Apprise.instantiate(address)):
             raise BadInput(f"Address {place} of RTK_LEDGER_NOTIFY is not one that Apprise knows.")
         services.append(service)

@@ -7,6 +7,7 @@ Plotly reads markup in every text, so users' words are escaped here.
 import textwrap
 from collections.abc import Callable, Iterable
 from html import escape
+from itertools import accumulate
 from math import log10
 from typing import Any
 from urllib.parse import urlencode
@@ -43,7 +44,7 @@ def waterfall(view: View, sums: Totals) -> Figure:
         "y": ["<br>".join(textwrap.wrap(name, 17)) for name in names],
         "x": values,
         "text": [short(value, signed=0 < at <= len(steps)) for at, value in enumerate(values)],
-        "textposition": "auto",
+        "textposition": "outside",
         "cliponaxis": False,
         "constraintext": "none",
         "textangle": 0,
@@ -54,11 +55,15 @@ def waterfall(view: View, sums: Totals) -> Figure:
         "totals": {"marker": {"color": _CLAIM}},
         "connector": {"line": {"color": "var(--rule-strong)", "width": 1}},
     }
+    levels = [0, *accumulate(values[:-1])]
+    # Room for the labels at both ends, which Plotly leaves out of its own range.
+    room = (max(levels) - min(levels) or 1) * 0.3
+    extent = [min(levels) - room * (min(levels[1:]) < room), max(levels) + room]
     axes = {
-        "xaxis": {"showgrid": True, "zeroline": True},
+        "xaxis": {"showgrid": True, "zeroline": True, "range": extent, "tickangle": 0},
         "yaxis": {"autorange": "reversed", "showgrid": False},
     }
-    return {"data": [trace], "layout": axes | {"showlegend": False, "margin": {"r": 44}}}
+    return {"data": [trace], "layout": axes | {"showlegend": False}}
 
 
 def savings(view: View, found: Trend) -> Figure:

@@ -17,7 +17,8 @@ _FILTERS: dict[str, Schema] = {
     "period": {"enum": list(PERIODS), "default": "all", "description": "Up to today. Dates outrank it."},
     "since": {"format": "date", "description": "The first day, in the ledger's time zone."},
     "until": {"format": "date", "description": "The last day, included."},
-} | {name: {"enum": list(CHOICES[name])} if name in CHOICES else {} for name in DIMENSIONS}
+    **{name: {"enum": list(CHOICES[name])} if name in CHOICES else {} for name in DIMENSIONS},
+}
 _OPTIONS: dict[str, Schema] = {
     "by": {"default": "agent", "description": f"One or more of {', '.join(GROUPINGS)}, with commas."},
     "q": {"description": "Text in the command, a call or session id, or step:NAME for a step of the bridge."},

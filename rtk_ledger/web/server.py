@@ -15,8 +15,8 @@ import uvicorn
 from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
-from rtk_ledger.cli.options import open_ledger
 from rtk_ledger.errors import LedgerError
+from rtk_ledger.opening import open_ledger
 from rtk_ledger.settings import Settings
 from rtk_ledger.web import operations
 from rtk_ledger.web.app import create_app
