@@ -1,5 +1,7 @@
 """The `rtk-ledger` command."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -12,6 +14,10 @@ def main() -> None:
 
         if request := parse(sys.argv[2:]):
             run(request, complete)
+
+    # Loading the libraries makes many objects and no garbage, and collecting took a quarter of a short command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
     from rtk_ledger.cli.app import main as run_cli
 

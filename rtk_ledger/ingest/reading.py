@@ -1,21 +1,11 @@
 """Reads files into batches that are ready to store, in worker processes when there is much to read."""
 
-import gc
-import multiprocessing
-import os
 import sqlite3
-import sys
-import threading
-import time
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
-from itertools import chain
 
-from rtk_ledger.errors import LedgerError
 from rtk_ledger.ingest.discovery import Found
+from rtk_ledger.ingest.workers import Workers, spare_cores
 from rtk_ledger.records import RtkRow
 from rtk_ledger.sources.base import Home, Reading
 from rtk_ledger.store.fact_forms import Packed, pack
@@ -24,8 +14,6 @@ from rtk_ledger.text.tokens import Tokenizer
 # Below this, starting workers costs more than it saves.
 _PARALLEL_BYTES = 16 * 1024 * 1024
 _TASK_BYTES = 4 * 1024 * 1024
-# Beyond this many the one writer cannot keep up.
-_MAX_WORKERS = 6
 
 
 @dataclass
@@ -51,16 +39,17 @@ class Reader:
     tokenizer: Tokenizer
 
     def pieces(self) -> Iterator[Piece]:
-        whole = [at for at, (found, _) in enumerate(self.files) if not found.source.streams]
-        workers = min(os.cpu_count() or 1, _MAX_WORKERS, len(whole))
-        # Workers are forked to share the loaded vocabulary, which only Linux does safely.
-        if workers > 1 and sys.platform == "linux" and self._size(whole) > _PARALLEL_BYTES:
-            yield from self._in_workers(whole, workers)
-        else:
-            yield from chain.from_iterable(map(self.read, whole))
-        for at, (found, _) in enumerate(self.files):
-            if found.source.streams:
-                yield from self.read(at)
+        # A database that is resumed has mostly been read before.
+        size = sum(found.size for found, cursor in self.files if not (found.source.streams and cursor))
+        tasks = list(self._tasks())
+        count = min(spare_cores(), len(tasks)) if size > _PARALLEL_BYTES else 0
+        if count and any(found.source.counts_tokens for found, _ in self.files):
+            # Loaded before the fork, the vocabulary is shared.
+            self.tokenizer.count("")
+        with Workers(self._read_all, count) as workers:
+            for _, results in workers.map(tasks, ahead=6):
+                for pieces in results:
+                    yield from pieces
 
     def read(self, at: int) -> Iterator[Piece]:
         found, cursor = self.files[at]
@@ -80,49 +69,20 @@ class Reader:
             at, reading.cursor, last=True, failed=failed, estimated=estimated, problems=reading.problems
         )
 
-    def _size(self, places: list[int]) -> int:
-        return sum(self.files[at][0].size for at in places)
+    def _tasks(self) -> Iterator[range]:
+        """Yield runs of small files, and each large or streamed file alone."""
+        first = size = 0
+        for at, (found, _) in enumerate(self.files):
+            weight = _TASK_BYTES if found.source.streams else found.size
+            if size + weight > _TASK_BYTES and first < at:
+                yield range(first, at)
+                first, size = at, 0
+            size += weight
+        if self.files:
+            yield range(first, len(self.files))
 
-    def _in_workers(self, places: list[int], workers: int) -> Iterator[Piece]:
-        self.tokenizer.count("")
-        # The collector would otherwise touch, and so copy, every page that the workers share.
-        gc.freeze()
-        context = multiprocessing.get_context("fork")
-        running: deque[Future[list[Piece]]] = deque()
-        with ProcessPoolExecutor(workers, context, _adopt, (self, os.getpid())) as pool:
-            try:
-                for task in self._tasks(places):
-                    running.append(pool.submit(_read_all, task))
-                    if len(running) > 4 * workers:
-                        yield from running.popleft().result()
-                while running:
-                    yield from running.popleft().result()
-            except BrokenProcessPool as error:
-                raise LedgerError("A reading process was killed. Import again to go on from here.") from error
-
-    def _tasks(self, places: list[int]) -> Iterator[list[int]]:
-        task, size = [], 0
-        for at in places:
-            task.append(at)
-            size += self.files[at][0].size
-            if size >= _TASK_BYTES or at == places[-1]:
-                yield task
-                task, size = [], 0
-
-
-_adopted: list[Reader] = []
-
-
-def _adopt(reader: Reader, parent: int) -> None:
-    def leave_with_parent() -> None:
-        # A killed import cannot stop its workers, and they would wait for work for ever.
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    threading.Thread(target=leave_with_parent, daemon=True).start()
-    _adopted.append(reader)
-
-
-def _read_all(places: list[int]) -> list[Piece]:
-    return [piece for at in places for piece in _adopted[0].read(at)]
+    def _read_all(self, task: range) -> Iterator[list[Piece]]:
+        pieces = (piece for at in task for piece in self.read(at))
+        if any(self.files[at][0].source.streams for at in task):
+            return ([piece] for piece in pieces)
+        return iter([list(pieces)])

@@ -1,16 +1,20 @@
 """Derives the entries of every stale hour."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from typing import Any
 
+from msgspec.structs import astuple
 from sqlalchemy import Connection
 
 from rtk_ledger.accounting.context import usage_of
 from rtk_ledger.accounting.derive import CONTEXT_AFTER, CONTEXT_BEFORE, Evidence, derive
 from rtk_ledger.accounting.measurements import Measurements
+from rtk_ledger.ingest.workers import Workers, spare_cores
 from rtk_ledger.records import Call, Turn
 from rtk_ledger.store import stale
-from rtk_ledger.store.entries import EntryWriter, writing_entries
+from rtk_ledger.store.entries import writing_entries
 from rtk_ledger.store.fact_forms import thread_key
 from rtk_ledger.store.facts import load_facts, load_threads
 from rtk_ledger.store.ledger import Ledger
@@ -18,9 +22,13 @@ from rtk_ledger.store.rows import load_rows
 
 # Told what is being done and the share of it that is finished.
 Progress = Callable[[str, float], None]
+# A span, and a number for the transaction that will store its entries.
+Task = tuple[stale.Span, int]
 
 # Large enough to make commits cheap, small enough that another writer waits for seconds.
 _ENTRIES_A_COMMIT = 100_000
+# Most imports end sooner, and for them starting workers costs more than it saves.
+_ENTRIES_ALONE = 3000
 
 
 def silently(_: str, __: float) -> None:
@@ -29,17 +37,29 @@ def silently(_: str, __: float) -> None:
 
 def refresh(ledger: Ledger, progress: Progress = silently) -> None:
     with ledger.peek() as connection:
-        spans = stale.stale_spans(connection)
-    done = 0
-    while done < len(spans):
+        spans = deque(stale.stale_spans(connection))
+    if not (total := len(spans)):
+        return
+
+    def commit(workers: Workers[Task, list[Any]], limit: int) -> None:
+        def take() -> Iterator[Task]:
+            while spans and written < limit:
+                if stale.take(connection, span := spans.popleft()):
+                    yield span, number
+
+        written, number = 0, len(spans)
+        # Evidence is read only while this lock is held, so none can arrive between reading and writing.
         with ledger.write() as connection, writing_entries(connection) as writer:
-            measurements = cache(partial(_measurements, connection))
-            written = 0
-            while done < len(spans) and written < _ENTRIES_A_COMMIT:
-                if stale.take(connection, span := spans[done]):
-                    written += _replace(connection, writer, span, measurements(span.host))
-                done += 1
-                progress("Accounting", done / len(spans))
+            for (span, _), batches in workers.map(take(), ahead=2):
+                usage = next(batches)
+                written += writer.replace_rows(*span, batches, usage)
+                progress("Accounting", 1 - len(spans) / total)
+
+    work = _Deriver(ledger).batches
+    commit(Workers(work, 0), min(_ENTRIES_ALONE, _ENTRIES_A_COMMIT))
+    with Workers(work, spare_cores() if spans and ledger.release() else 0) as workers:
+        while spans:
+            commit(workers, _ENTRIES_A_COMMIT)
 
 
 def rebuild(ledger: Ledger, progress: Progress = silently) -> None:
@@ -48,18 +68,31 @@ def rebuild(ledger: Ledger, progress: Progress = silently) -> None:
     refresh(ledger, progress)
 
 
-def _measurements(connection: Connection, host: str) -> Measurements:
-    return Measurements(load_facts(connection, "measurement", host))
+class _Deriver:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._measurements = lru_cache(1)(self._load_measurements)
+
+    def batches(self, task: Task) -> Iterator[list[Any]]:
+        """Yield the span's usage, then its entries as rows, which pass between processes fastest."""
+        span, commit = task
+        measurements = self._measurements(span.host, commit)
+        with self._ledger.peek() as connection:
+            yield usage_of(load_facts(connection, "turn", *span), span.host)
+            for batch in derive(*span, _evidence(connection, span, measurements)):
+                yield list(map(astuple, batch))
+
+    def _load_measurements(self, host: str, _commit: int) -> Measurements:
+        with self._ledger.peek() as connection:
+            return Measurements(load_facts(connection, "measurement", host))
 
 
-def _replace(
-    connection: Connection, writer: EntryWriter, span: stale.Span, measurements: Measurements
-) -> int:
+def _evidence(connection: Connection, span: stale.Span, measurements: Measurements) -> Evidence:
     def turns(calls: Sequence[Call]) -> list[Turn]:
         return load_threads(connection, {thread_key(call) for call in calls if call.thread})
 
     context = span.host, span.since_us - CONTEXT_BEFORE, span.until_us + CONTEXT_AFTER
-    evidence = Evidence(
+    return Evidence(
         calls=load_facts(connection, "call", *context) + load_facts(connection, "capture", *context),
         decisions=load_facts(connection, "decision", *context),
         claims=load_facts(connection, "claim", *span),
@@ -67,5 +100,3 @@ def _replace(
         rows=partial(load_rows, connection, span.host),
         turns=turns,
     )
-    usage = usage_of(load_facts(connection, "turn", *span), span.host)
-    return writer.replace(*span, derive(*span, evidence), usage)

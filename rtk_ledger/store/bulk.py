@@ -1,6 +1,7 @@
 """Moves many rows as plain tuples, which is several times faster than through SQLAlchemy's own rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Select, Table
@@ -10,13 +11,21 @@ Row = tuple[Any, ...]
 
 _FETCH_ROWS = 5000
 _IN_LIST = 900
+_ROWS_A_STATEMENT = 20
 
 
 def append(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
     """Add rows that hold every column, in the table's order."""
     cursor: Any = connection.connection.cursor()
     if connection.dialect.name == "sqlite":
-        cursor.executemany(_insert(connection, table), rows)
+        # Several rows to a statement save a fifth. OR FAIL spares each a journal; callers roll back whole.
+        rows, size = list(rows), _ROWS_A_STATEMENT
+        whole = len(rows) - len(rows) % size
+        groups = (tuple(chain.from_iterable(rows[at : at + size])) for at in range(0, whole, size))
+        insert, values = f"INSERT OR FAIL INTO {table.name} VALUES ", _values(connection, table)
+        if whole:
+            cursor.executemany(insert + ", ".join([values] * size), groups)
+        cursor.executemany(insert + values, rows[whole:])
         return
     with cursor.copy(f"COPY {table.name} FROM STDIN") as copy:
         for row in rows:
@@ -32,7 +41,8 @@ def upsert(connection: Connection, table: Table, rows: Iterable[Row], replace: S
         action = f"UPDATE SET {changes} WHERE {differs}"
     key = ", ".join(f'"{column.name}"' for column in table.primary_key)
     cursor: Any = connection.connection.cursor()
-    cursor.executemany(f"{_insert(connection, table)} ON CONFLICT ({key}) DO {action}", rows)
+    insert = f"INSERT INTO {table.name} VALUES {_values(connection, table)}"
+    cursor.executemany(f"{insert} ON CONFLICT ({key}) DO {action}", rows)
     return max(int(cursor.rowcount), 0)
 
 
@@ -52,6 +62,6 @@ def in_lists(values: Sequence[T]) -> Iterator[Sequence[T]]:
     return (values[at : at + _IN_LIST] for at in range(0, len(values), _IN_LIST))
 
 
-def _insert(connection: Connection, table: Table) -> str:
+def _values(connection: Connection, table: Table) -> str:
     mark = "?" if connection.dialect.name == "sqlite" else "%s"
-    return f"INSERT INTO {table.name} VALUES ({', '.join([mark] * len(table.c))})"
+    return f"({', '.join([mark] * len(table.c))})"

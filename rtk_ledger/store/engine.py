@@ -50,7 +50,7 @@ def connect(url: URL) -> Engine:
 
 
 def _tune(connection: sqlite3.Connection, _: Any) -> None:
-    for pragma in ("synchronous = NORMAL", "cache_size = -48000", "journal_size_limit = 64000000"):
+    for pragma in ("synchronous = NORMAL", "cache_size = -8000", "journal_size_limit = 64000000"):
         connection.execute(f"PRAGMA {pragma}")
 
 
@@ -60,6 +60,8 @@ def use_wal(engine: Engine) -> None:
         return
     with engine.connect() as connection:
         driver: Any = connection.connection.driver_connection
+        # Entries are wide, and larger pages make both writing and scanning them faster.
+        driver.execute("PRAGMA page_size = 16384")
         for attempts_left in reversed(range(200)):
             try:
                 driver.execute("PRAGMA journal_mode = WAL")
@@ -83,5 +85,7 @@ def begin_write(connection: Connection) -> None:
     """Take the write lock before reading anything, so that what a writer has read stays true."""
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")
+        # Room for the index pages that a large commit changes again and again.
+        connection.exec_driver_sql("PRAGMA cache_size = -40000")
     else:
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")

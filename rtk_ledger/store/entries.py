@@ -31,13 +31,26 @@ class EntryWriter:
 
         Entries come in batches so that a day of any size fits in memory. Return how many there were.
         """
+        rows = (list(map(astuple, batch)) for batch in entries)
+        return self.replace_rows(host, since_us, until_us, rows, usage, digest, received)
+
+    def replace_rows(
+        self,
+        host: str,
+        since_us: int,
+        until_us: int,
+        entries: Iterable[list[bulk.Row]],
+        usage: Iterable[Usage],
+        digest: str = "",
+        received: bool = False,
+    ) -> int:
         self._totals.remove(host, since_us, until_us)
         for table in (tables.entries, tables.usage):
             held = table.c.host == host, table.c.time_us >= since_us, table.c.time_us < until_us
             self._connection.execute(table.delete().where(*held))
         count = 0
         for batch in entries:
-            bulk.append(self._connection, tables.entries, map(astuple, batch))
+            bulk.append(self._connection, tables.entries, batch)
             count += len(batch)
         bulk.append(self._connection, tables.usage, map(astuple, usage))
         self._totals.add(host, since_us, until_us)

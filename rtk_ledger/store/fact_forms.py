@@ -1,8 +1,9 @@
 """The stored form of each kind of fact, and which of two accounts of one fact is kept."""
 
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import Any, get_args
 
+from msgspec import Struct
 from msgspec.json import Decoder, Encoder
 from msgspec.structs import replace
 
@@ -22,9 +23,13 @@ _USAGE = ("input_tokens", "cache_write_tokens", "cache_read_tokens", "output_tok
 _NAME_CHARS = dict.fromkeys(("agent", "model"), MAX_NAME_CHARS) | dict.fromkeys(
     ("thread", "session", "call_id", "project", "directory", "rtk_version"), MAX_PATH_CHARS
 )
+_NAMES = {
+    kind: [(field, limit) for field, limit in _NAME_CHARS.items() if field in kind.__struct_fields__]
+    for kind in get_args(Fact)
+}
 
 
-class Packed(NamedTuple):
+class Packed(Struct, gc=False):
     """A row of `facts`, without its host."""
 
     key: str
@@ -36,11 +41,11 @@ class Packed(NamedTuple):
 
 
 def pack(fact: Fact, host: str) -> Packed:
-    for field, limit in _NAME_CHARS.items():
-        if len(name := getattr(fact, field, "")) > limit or not name.isprintable():
+    for field, limit in _NAMES[type(fact)]:
+        if len(name := getattr(fact, field)) > limit or not name.isprintable():
             setattr(fact, field, storable(name[:limit]))
     thread = ""
-    if isinstance(fact, Call | Turn):
+    if isinstance(fact, (Call, Turn)):
         kind = "turn" if isinstance(fact, Turn) else "capture" if fact.captured else "call"
         identity, thread = f"{fact.agent} {fact.key}", thread_key(fact)
     elif isinstance(fact, Decision):
@@ -70,7 +75,7 @@ def merge(held: Packed, new: Packed, host: str) -> Packed:
         )
     elif isinstance(best, Claim):
         best.label = new_fact.label or old_fact.label
-    return pack(best, host)._replace(key=held.key)
+    return replace(pack(best, host), key=held.key)
 
 
 def _rank(fact: Fact) -> tuple[Any, ...]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from msgspec.structs import astuple
 from sqlalchemy import ColumnElement, Connection, select, tuple_
 
 from rtk_ledger.records import HOUR, Turn
@@ -36,7 +37,7 @@ def save_facts(
             touched.append(old)
         changed[fact.key] = kept
         touched.append(kept)
-    bulk.upsert(connection, facts, [(*fact, owner) for fact, owner in changed.values()], _CHANGING)
+    bulk.upsert(connection, facts, [(*astuple(fact), owner) for fact, owner in changed.values()], _CHANGING)
     stale.mark(connection, _hours_changed(connection, touched))
     return new
 

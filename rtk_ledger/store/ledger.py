@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Self
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Connection, exists, or_, select
+from sqlalchemy import Connection, QueuePool, exists, or_, select
 from sqlalchemy.exc import DBAPIError
 
 from rtk_ledger.errors import BadInput, LedgerError
@@ -57,6 +57,13 @@ class Ledger:
 
     def close(self) -> None:
         self.engine.dispose()
+
+    def release(self) -> bool:
+        """Close every connection, as a fork requires. Return False if one is in use."""
+        if isinstance(self.engine.pool, QueuePool) and self.engine.pool.checkedout():
+            return False
+        self.close()
+        return True
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
