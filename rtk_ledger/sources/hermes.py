@@ -53,7 +53,11 @@ def read(reading: Reading) -> Iterator[Batch]:
             after = 0
         if not (last := database.query("SELECT id, timestamp FROM messages ORDER BY id DESC LIMIT 1")):
             return
-        judge = Judge(reading, int(last[0][1] * SECOND) if isinstance(last[0][1], float) else 0)
+        try:
+            last_us = plausible(msgspec.convert(last[0][1], float) * SECOND)
+        except ValueError:
+            last_us = 0  # the message is reported when its turn comes
+        judge = Judge(reading, last_us)
         messages = _MESSAGES.format(retired="compacted" if "compacted" in columns else "0")
         directory = "own.cwd, parent.cwd" if "cwd" in database.columns("sessions") else "NULL"
         sessions = database.query(_CHANGED_SESSIONS.format(directory=directory), (after,))
@@ -61,7 +65,7 @@ def read(reading: Reading) -> Iterator[Batch]:
         for number, (name, model, project, started) in enumerate(sessions, 1):
             session = Session(str(name), str(model), str(project), reading, judge)
             with damage.skipping(name):
-                judge.enter(name, plausible(started * SECOND))
+                judge.enter(name, plausible(msgspec.convert(started, float) * SECOND))
                 usage = database.query(_MODEL_USAGE, (name,)) if by_model else []
                 for row in usage or database.query(_SESSION_USAGE, (name,)):
                     session.add_usage(*row)

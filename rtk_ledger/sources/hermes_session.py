@@ -68,8 +68,9 @@ class Session:
 
     def add_usage(self, model: str | None, seconds: float, *tokens: int | None) -> None:
         counts = msgspec.convert([count or 0 for count in tokens], tuple[Count, Count, Count, Count])
-        turn = self._turn(f"usage/{storable(model or '')}", plausible(seconds * SECOND))
-        turn.kind, turn.model = "usage", storable(model or "")
+        name = storable(msgspec.convert(model or "", str))
+        turn = self._turn(f"usage/{name}", plausible(seconds * SECOND))
+        turn.kind, turn.model = "usage", name
         turn.input_tokens, turn.cache_write_tokens, turn.cache_read_tokens, turn.output_tokens = counts
 
     def finish(self) -> list[Fact]:
