@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from rtk_ledger.queries.filter import Filter
-from rtk_ledger.queries.totals import Totals, total
+from rtk_ledger.queries.totals import Totals, is_unknown, total
 from rtk_ledger.records import Entry
 from rtk_ledger.store.ledger import Ledger
 
@@ -55,9 +55,7 @@ class Summary(Figures):
 
     @property
     def unknown(self) -> bool:
-        return Totals(
-            unmeasured=self.unmeasured, rtk_rows=self.rtk_rows, before_tokens=self.saved_tokens
-        ).unknown
+        return is_unknown(self.unmeasured, self.rtk_rows, self.saved_tokens)
 
 
 def summarize(ledger: Ledger, where: Filter) -> Summary:

@@ -72,12 +72,16 @@ class Totals(Struct, gc=False):
 
     @property
     def unknown(self) -> bool:
-        """Nothing was saved only because nothing could be measured."""
-        return self.unmeasured > 0 and not self.saved_tokens and not self.rtk_rows
+        return is_unknown(self.unmeasured, self.rtk_rows, self.saved_tokens)
 
 
 EVERY_MEASURE = Totals.__struct_fields__
 SAVINGS = ("entries", "calls", "rtk_rows", "before_tokens", "after_tokens", "claimed_tokens", "unmeasured")
+
+
+def is_unknown(unmeasured: int, rtk_rows: int, saved_tokens: int) -> bool:
+    """With no row of rtk's we see its side costs and none of its gains, which is not a loss."""
+    return unmeasured > 0 and not rtk_rows and saved_tokens <= 0
 
 
 def ratio(part: float, whole: float) -> float | None:
