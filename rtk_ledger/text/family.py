@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -101,8 +102,11 @@ def invocation(words: Sequence[str], assignments: Sequence[str] = ()) -> Invocat
     return Invocation(found, _family(found), through_rtk, bypassed)
 
 
+_cached_invocation = lru_cache(maxsize=8192)(invocation)
+
+
 def step_invocation(step: Step) -> Invocation:
-    return invocation(step.words, step.assignments)
+    return _cached_invocation(step.words, step.assignments)
 
 
 def command_family(command: str) -> str:
@@ -118,9 +122,10 @@ def uses_rtk(command: str) -> bool:
 
 def short_flags(words: Sequence[str]) -> str:
     """Return the letters of all one-dash options."""
-    return "".join(word[1:] for word in words[1:] if word[:1] == "-" and word[1:2] != "-")
+    return "".join([word[1:] for word in words[1:] if word[:1] == "-" and word[1:2] != "-"])
 
 
+@lru_cache(maxsize=1024)
 def _program(word: str) -> str:
     name = word.rpartition("/")[2].removesuffix(".exe")
     if versioned := _VERSIONED.fullmatch(name):

@@ -7,6 +7,7 @@ so time grows with the length of the command and no faster.
 import re
 from collections.abc import Callable
 from functools import cache
+from itertools import groupby
 
 MASK = "***"
 MAX_COMMAND_CHARS = 4000
@@ -103,10 +104,16 @@ _HEREDOC = re.compile(
     r"""(?<!<)<<(?!<)-?[ \t]*+(?:'([^'\n]{1,80})'|"([^"\n]{1,80})"|\\?([A-Za-z_][\w.-]*+))"""
 )
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-# Most commands hold none of these and skip the rules. Lower-case literals search fastest.
-_SUSPECT = re.compile(
+_SUSPECT_WORDS = (
     "secret|token|pass|pw|cred|cookie|auth|key|pat|sig|dsn|jwt|otp|salt|bearer|basic|hook|session|://|<<<|wget"
     "|http|@tcp|@unix|sqlplus|vault|identified|sudo|-stdin|-literal|" + "|".join(_OPTIONS)
+)
+# Most commands hold none of those and skip the rules. Lower-case literals search fastest, grouped by initial.
+_SUSPECT = re.compile(
+    "|".join(
+        f"{initial}(?:{'|'.join(word[1:] for word in words)})"
+        for initial, words in groupby(sorted(_SUSPECT_WORDS.split("|")), lambda word: word[0])
+    )
 )
 _LONG_WORD = re.compile(r"[\w.-]{13}")
 

@@ -47,8 +47,10 @@ class Tokenizer:
     def count(self, text: str) -> int:
         if not self.exact or self._encoding is None:
             return -(-byte_length(text) // BYTES_PER_TOKEN)
-        encode = self._encoding.encode_ordinary
-        return sum(len(encode(text[at : at + _PIECE_CHARS])) for at in range(0, len(text), _PIECE_CHARS))
+        count = 0
+        for at in range(0, len(text), _PIECE_CHARS):
+            count += len(self._encoding.encode_ordinary(text[at : at + _PIECE_CHARS]))
+        return count
 
 
 def byte_length(text: str) -> int:
