@@ -14,7 +14,7 @@ from rtk_ledger.sources.base import Batch, Home, Reading, Source, itself
 from rtk_ledger.sources.damage import Damage
 from rtk_ledger.sources.foreign_db import ForeignDatabase, with_wal
 from rtk_ledger.sources.hermes_outcome import Judge
-from rtk_ledger.sources.hermes_profiles import profiles as profiles
+from rtk_ledger.sources.hermes_profiles import profiles
 from rtk_ledger.sources.hermes_session import AGENT, Message, Session
 from rtk_ledger.text.times import plausible
 
