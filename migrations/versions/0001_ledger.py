@@ -50,11 +50,15 @@ def upgrade() -> None:
         "call_id directory ran model #reads #tokens_estimated #rewrite_us #spilled #reopened rtk_version",
         clustered=True,
     )
-    op.create_index("entries_family", "entries", ["family", "time_us"])
-    op.create_index("entries_project", "entries", ["project", "time_us"])
+    for name in ("family", "project"):
+        op.create_index(
+            f"entries_{name}", "entries", [name, "time_us", "host", "seq", "saved_tokens", "after_tokens"]
+        )
     op.create_index("entries_saved", "entries", ["saved_tokens"])
+    op.create_index("entries_after", "entries", ["after_tokens"])
     faulty = text("cause <> ''")
     op.create_index("entries_faults", "entries", ["time_us"], sqlite_where=faulty, postgresql_where=faulty)
+    _create("entry_hours", "*#hour *host *#part kinds words")
     _create(
         "totals",
         f"*#cube *project *family *day {_DIMENSIONS} #entries #calls #observed #rtk_rows {_SIZES} {_BRIDGE} "

@@ -1,34 +1,31 @@
 """Single entries: pages of them, one of them, or a stream of all."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
 from itertools import starmap
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Select, func, or_, select, text
+from sqlalchemy import Select, func, select
 
 from rtk_ledger.errors import BadInput
 from rtk_ledger.queries.filter import Filter
-from rtk_ledger.queries.totals import matching, totals_by
-from rtk_ledger.queries.wording import STEPS
+from rtk_ledger.queries.matching_entries import conditions
+from rtk_ledger.queries.paging import Order, Pager
+from rtk_ledger.queries.totals import totals_by
 from rtk_ledger.records import Entry
 from rtk_ledger.store import bulk
 from rtk_ledger.store.ledger import Ledger
-from rtk_ledger.store.tables import FAULTY, entries
-from rtk_ledger.text.redact import storable
-from rtk_ledger.text.times import day_start
+from rtk_ledger.store.tables import entries
 
 PAGE_SIZE = 50
 LAST_PAGE = 10**9
 SORTS = {
-    "newest": "Newest",
-    "oldest": "Oldest",
-    "saved": "Most saved",
-    "lost": "Most lost",
-    "largest": "Largest",
+    "newest": Order("Newest", "", descending=True),
+    "oldest": Order("Oldest", "", descending=False),
+    "saved": Order("Most saved", "saved_tokens", descending=True),
+    "lost": Order("Most lost", "saved_tokens", descending=False),
+    "largest": Order("Largest", "after_tokens", descending=True),
 }
-_KEY = list(entries.primary_key)
 
 
 class Page(Struct):
@@ -43,35 +40,6 @@ class Page(Struct):
         return None if self.total is None else -(-self.total // self.size)
 
 
-def conditions(ledger: Ledger, where: Filter, search: str = "") -> list[ColumnElement[bool]]:
-    found = matching(entries, where)
-    if where.since:
-        found.append(entries.c.time_us >= day_start(where.since, ledger.zone))
-    if where.until:
-        found.append(entries.c.time_us < day_start(where.until + timedelta(1), ledger.zone))
-    if where.cause or where.outcome in ("fail_open", "blocked"):
-        # Spelled as the index spells it, or the database would not use that.
-        found.append(text(FAULTY))  # type: ignore[arg-type]
-    if where.regression:
-        found.append(entries.c.saved_tokens < 0)
-    search = storable(search.strip())
-    if search.startswith("step:") and search[5:] in STEPS:
-        found.append(_step(search[5:]) != 0)
-    elif search:
-        pattern = "%" + "".join(f"\\{each}" if each in "%_\\" else each for each in search) + "%"
-        command = entries.c.command
-        holds = command.like(pattern, "\\") if ledger.is_file else command.ilike(pattern, "\\")
-        found.append(or_(holds, entries.c.call_id == search, entries.c.session == search))
-    return found
-
-
-def _step(name: str) -> ColumnElement[int]:
-    if name in entries.c:
-        return entries.c[name]
-    booked = (entries.c[each] for each in STEPS if each != name)
-    return entries.c.saved_tokens - sum(booked, entries.c.claimed_tokens + 0)
-
-
 def entry_page(
     ledger: Ledger,
     where: Filter,
@@ -82,51 +50,21 @@ def entry_page(
 ) -> Page:
     if sort not in SORTS:
         raise BadInput(f"sort must be one of {', '.join(SORTS)}; not {sort[:40]!r}.")
-    skip = (number - 1) * size
-    with ledger.read():
+    skip, search = (number - 1) * size, search.strip()
+    with ledger.read() as connection:
         days = {day: sums.entries for (day,), sums in totals_by(ledger, where, ["day"], ["entries"]).items()}
-        count = sum(days.values())
-        if skip >= count:
-            found = []
-        elif sort in ("newest", "oldest") and not search:
-            found = _by_time(ledger, where, days, sort == "newest", skip, size + 1)
-        else:
-            query = select(entries).where(*conditions(ledger, where, search)).order_by(*_order(sort))
-            found = _fetch(ledger, query.offset(skip).limit(size + 1))
-    more = len(found) > size
+        count: int | None = sum(days.values())
+        keys = []
+        if count and skip < count:
+            keys = Pager(ledger, connection, where, search, SORTS[sort]).keys(days, skip, size + 1)
+        held = {}
+        for times in bulk.in_lists([key[0] for key in keys[:size]]):
+            query = select(entries).where(entries.c.time_us.in_(times))
+            held |= {(each.time_us, each.host, each.seq): each for each in _fetch(ledger, query)}
+    more = len(keys) > size
     if search:
-        return Page(
-            found[:size], number, None if more or (skip and not found) else skip + len(found), more, size
-        )
-    return Page(found[:size], number, count, more, size)
-
-
-def _by_time(
-    ledger: Ledger, where: Filter, days: dict[str, int], newest: bool, skip: int, limit: int
-) -> list[Entry]:
-    """The daily counts say which days a page lies in, so the last page costs the same as the first."""
-    found: list[Entry] = []
-    for day in sorted(days, reverse=newest):
-        if skip < days[day]:
-            within = conditions(
-                ledger, where.but(since=date.fromisoformat(day), until=date.fromisoformat(day))
-            )
-            query = select(entries).where(*within).order_by(*_order("newest" if newest else "oldest"))
-            found += _fetch(ledger, query.offset(skip).limit(min(limit - len(found), days[day] - skip)))
-            if len(found) == limit:
-                break
-        skip = max(skip - days[day], 0)
-    return found
-
-
-def _order(sort: str) -> list[ColumnElement[Any]]:
-    leading = {
-        "saved": [entries.c.saved_tokens],
-        "lost": [entries.c.saved_tokens],
-        "largest": [entries.c.after_tokens],
-    }
-    columns = [*leading.get(sort, []), *_KEY]
-    return [column.asc() if sort in ("oldest", "lost") else column.desc() for column in columns]
+        count = None if more or (skip and not keys) else skip + len(keys)
+    return Page([held[key] for key in keys[:size]], number, count, more, size)
 
 
 def call_of(ledger: Ledger, host: str, time_us: int, seq: int) -> tuple[Entry, list[Entry]] | None:
@@ -149,7 +87,7 @@ def stream_entries(
     """Yield batches of rows, oldest first, all from one state of the ledger."""
     query = select(*(entries.c[name] for name in columns)).where(*conditions(ledger, where, search))
     with ledger.peek() as connection:
-        yield from bulk.batches(connection, query.order_by(*_KEY))
+        yield from bulk.batches(connection, query.order_by(*entries.primary_key))
 
 
 def extent(ledger: Ledger) -> tuple[int, int] | None:

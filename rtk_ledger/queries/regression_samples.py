@@ -9,8 +9,8 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func, select
 from sqlalchemy.sql.util import ClauseAdapter
 
-from rtk_ledger.queries.entries import conditions
 from rtk_ledger.queries.filter import Filter
+from rtk_ledger.queries.matching_entries import conditions
 from rtk_ledger.queries.totals import matching
 from rtk_ledger.store.ledger import Ledger
 from rtk_ledger.store.tables import entries, totals

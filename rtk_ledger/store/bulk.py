@@ -46,14 +46,16 @@ def upsert(connection: Connection, table: Table, rows: Iterable[Row], replace: S
     return max(int(cursor.rowcount), 0)
 
 
-def batches(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[Sequence[Any]]:
+def batches(
+    connection: Connection, query: Select[*tuple[Any, ...]], size: int = _FETCH_ROWS
+) -> Iterator[Sequence[Any]]:
     """Yield a query's rows a few thousand at a time, in flat memory on both databases."""
     if connection.dialect.name != "sqlite":
-        with connection.execute(query, execution_options={"yield_per": _FETCH_ROWS}) as result:
-            yield from result.partitions(_FETCH_ROWS)
+        with connection.execute(query, execution_options={"yield_per": size}) as result:
+            yield from result.partitions(size)
         return
     with connection.execute(query) as result:
-        while rows := result.cursor.fetchmany(_FETCH_ROWS):
+        while rows := result.cursor.fetchmany(size):
             yield rows
 
 

@@ -26,7 +26,7 @@ def copy_ledger(source: Ledger, target: Ledger) -> None:
             )
         writing.execute(tables.meta.delete())
         for table in every:
-            for batch in bulk.batches(reading, select(table)):
+            for batch in bulk.batches(reading, select(table), 50 if table is tables.entry_hours else 5000):
                 bulk.append(writing, table, map(tuple, batch))
         # The copy goes its own way from here, and a server must not take it for the original.
         writing.execute(tables.meta.delete().where(tables.meta.c.name == LEDGER_ID))

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from rtk_ledger.records import DAY, Entry, Usage
 from rtk_ledger.store import bulk, tables
+from rtk_ledger.store.hours import add_notes, drop_notes
 from rtk_ledger.store.totals import TotalsChange
 
 
@@ -27,7 +28,7 @@ class EntryWriter:
         digest: str = "",
         received: bool = False,
     ) -> int:
-        """Replace what the host has from `since_us` up to `until_us`, which lie within one UTC day.
+        """Replace what the host has from `since_us` up to `until_us`, whole hours within one UTC day.
 
         Entries come in batches so that a day of any size fits in memory. Return how many there were.
         """
@@ -48,9 +49,11 @@ class EntryWriter:
         for table in (tables.entries, tables.usage):
             held = table.c.host == host, table.c.time_us >= since_us, table.c.time_us < until_us
             self._connection.execute(table.delete().where(*held))
+        drop_notes(self._connection, host, since_us, until_us)
         count = 0
-        for batch in entries:
+        for part, batch in enumerate(entries):
             bulk.append(self._connection, tables.entries, batch)
+            add_notes(self._connection, host, part, batch)
             count += len(batch)
         bulk.append(self._connection, tables.usage, map(astuple, usage))
         self._totals.add(host, since_us, until_us)

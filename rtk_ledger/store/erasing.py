@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Table, func, select
 from rtk_ledger.records import DAY, HOUR
 from rtk_ledger.store import bulk, stale, tables
 from rtk_ledger.store.forgotten import Forgotten
+from rtk_ledger.store.hours import renew_notes
 from rtk_ledger.store.ledger import Ledger, StoreError
 from rtk_ledger.store.partitions import in_day
 from rtk_ledger.store.totals import TotalsChange
@@ -81,6 +82,7 @@ def _erase_project(connection: Connection, name: str) -> None:
                     table.delete().where(in_day(table, host, day), table.c.project.in_(projects))
                 )
             totals.add(host, day * DAY, (day + 1) * DAY)
+            renew_notes(connection, host, day * DAY, (day + 1) * DAY)
         for table in (tables.facts, tables.rtk_rows):
             stale.mark(connection, stale.around(_periods(connection, table, projects, HOUR)))
             connection.execute(table.delete().where(table.c.project.in_(projects)))

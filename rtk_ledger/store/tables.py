@@ -87,9 +87,11 @@ class StoredEntry(SQLModel, table=True):
 
     __tablename__ = "entries"
     __table_args__ = (
-        Index("entries_family", "family", "time_us"),
-        Index("entries_project", "project", "time_us"),
+        # These two hold the figures that pages sort by, so that sorting reads no entry.
+        Index("entries_family", "family", "time_us", "host", "seq", "saved_tokens", "after_tokens"),
+        Index("entries_project", "project", "time_us", "host", "seq", "saved_tokens", "after_tokens"),
         Index("entries_saved", "saved_tokens"),
+        Index("entries_after", "after_tokens"),
         Index("entries_faults", "time_us", sqlite_where=text(FAULTY), postgresql_where=text(FAULTY)),
         _CLUSTERED,
     )
@@ -133,6 +135,17 @@ class StoredEntry(SQLModel, table=True):
     spilled: int = _int()
     reopened: int = _int()
     rtk_version: str = _text()
+
+
+class EntryHour(SQLModel, table=True):
+    """What the entries of one host and hour hold; see `store.hours`."""
+
+    __tablename__ = "entry_hours"
+    hour: int = _int(key=True)
+    host: str = _text(key=True)
+    part: int = _int(key=True)
+    kinds: str = _text()
+    words: str = _text()
 
 
 class Total(SQLModel, table=True):
@@ -260,6 +273,7 @@ rtk_rows = metadata.tables["rtk_rows"]
 facts = metadata.tables["facts"]
 stale_hours = metadata.tables["stale_hours"]
 entries = metadata.tables["entries"]
+entry_hours = metadata.tables["entry_hours"]
 totals = metadata.tables["totals"]
 usage = metadata.tables["usage"]
 usage_totals = metadata.tables["usage_totals"]

@@ -4,10 +4,12 @@ import random
 from collections import Counter
 from datetime import date
 from itertools import chain, combinations
+from operator import attrgetter
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from rtk_ledger.queries import paging
 from rtk_ledger.queries.entries import SORTS, entry_page, stream_entries
 from rtk_ledger.queries.filter import Filter
 from rtk_ledger.queries.totals import totals_by
@@ -41,7 +43,8 @@ def scatter(ledger, day, chance):
 
 def entry(time_us, host, chance):
     before, after = chance.randrange(9), chance.randrange(9)
-    names = chance.choice("xy"), chance.choice(["", "/p", "/q"]), "command", chance.choice(["ls", "cat"])
+    agent, command = chance.choice([*"xy" * 12, "rare"]), "command " + chance.choice([*["1 a"] * 20, "1_%"])
+    names = agent, chance.choice(["", "/p", "/q"]), command, chance.choice(["ls", "cat"])
     kinds = "direct", "reported", "rtk_baseline"
     return Entry(time_us, host, 0, *names, *kinds, 4 * before, 4 * after, before, after, before - after, 1)
 
@@ -84,18 +87,35 @@ def test_every_cube_equals_the_entries_also_after_a_change_of_zone(zone, day, db
         assert_cubes_equal_entries(ledger, day)
 
 
-@pytest.mark.parametrize("search", ["", "COMM"])
-def test_paging_returns_each_entry_once(search, db):
+@pytest.mark.parametrize("walked", [0, 4000])
+@pytest.mark.parametrize(
+    ("filters", "search", "keeps"),
+    [
+        ({}, "", lambda each: True),
+        ({"agent": "x"}, "", lambda each: each.agent == "x"),
+        ({"agent": "rare"}, "", lambda each: each.agent == "rare"),
+        ({"host": "a", "family": "ls"}, "COMM", lambda each: (each.host, each.family) == ("a", "ls")),
+        ({}, "D 1_%", lambda each: each.command == "command 1_%"),
+        (
+            {"since": ZONES[1][1]},
+            "",
+            lambda each: each.time_us >= day_start(ZONES[1][1], ZoneInfo(ZONES[1][0])),
+        ),
+    ],
+)
+def test_paging_returns_each_entry_once_and_in_order(filters, search, keeps, walked, db, monkeypatch):
+    monkeypatch.setattr(paging, "WALKED", walked)
     zone, day = ZONES[1]
     with open_ledger(db, zone) as ledger:
         scatter(ledger, day, random.Random(1))
-        expected = sorted((each.time_us, each.host) for each in held(ledger) if each.agent == "x")
-        for sort in SORTS:
-            pages = [entry_page(ledger, Filter(agent="x"), search, sort, 1, 37)]
+        admitted = list(filter(keeps, held(ledger)))
+        size = len(admitted) // 14 + 1
+        for sort, (_, figure, descending) in SORTS.items():
+            pages = [entry_page(ledger, Filter(**filters), search, sort, 1, size)]
             while pages[-1].more:
-                pages.append(entry_page(ledger, Filter(agent="x"), search, sort, len(pages) + 1, 37))
-            found = [(each.time_us, each.host) for page in pages for each in page.entries]
-            assert sorted(found) == expected
-            assert pages[-1].total == len(expected) > 74
-            if sort in ("newest", "oldest"):
-                assert found == sorted(expected, reverse=sort == "newest")
+                pages.append(entry_page(ledger, Filter(**filters), search, sort, len(pages) + 1, size))
+            expected = sorted(
+                admitted, key=attrgetter(figure or "time_us", "time_us", "host"), reverse=descending
+            )
+            assert [each for page in pages for each in page.entries] == expected
+            assert pages[-1].total == len(expected) > 5

@@ -1,0 +1,101 @@
+"""Which entries a filter and a search admit, and the stretches of time that can hold them."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, Connection, func, or_, select, text
+
+from rtk_ledger.queries.filter import ANY, CHOICES, Filter
+from rtk_ledger.queries.totals import matching
+from rtk_ledger.queries.wording import STEPS
+from rtk_ledger.records import HOUR
+from rtk_ledger.store.hours import mark
+from rtk_ledger.store.ledger import Ledger
+from rtk_ledger.store.tables import FAULTY, entries, entry_hours
+from rtk_ledger.store.totals import ALWAYS
+from rtk_ledger.text.redact import storable
+from rtk_ledger.text.times import EARLIEST, LATEST, day_start
+
+Stretch = tuple[int, int]  # from the first time, up to the second
+
+
+def conditions(ledger: Ledger, where: Filter, search: str = "") -> list[ColumnElement[bool]]:
+    found = matching(entries, where)
+    since_us, until_us = period(ledger, where)
+    if where.since:
+        found.append(entries.c.time_us >= since_us)
+    if where.until:
+        found.append(entries.c.time_us < until_us)
+    if is_faulty(where):
+        # Spelled as the index spells it, or the database would not use that.
+        found.append(text(FAULTY))  # type: ignore[arg-type]
+    if step := _step_named(search):
+        found.append(_step(step) != 0)
+    elif words := storable(search.strip()):
+        pattern = "%" + "".join(f"\\{each}" if each in "%_\\" else each for each in words) + "%"
+        command = entries.c.command
+        holds = command.like(pattern, "\\") if ledger.is_file else command.ilike(pattern, "\\")
+        found.append(or_(holds, entries.c.call_id == words, entries.c.session == words))
+    return found
+
+
+def is_faulty(where: Filter) -> bool:
+    return bool(where.cause) or where.outcome in ("fail_open", "blocked")
+
+
+def period(ledger: Ledger, where: Filter) -> Stretch:
+    return (
+        day_start(where.since, ledger.zone) if where.since else EARLIEST,
+        day_start(where.until + timedelta(1), ledger.zone) if where.until else LATEST,
+    )
+
+
+def stretches(
+    ledger: Ledger, connection: Connection, where: Filter, search: str, backwards: bool
+) -> Iterator[Stretch]:
+    """Yield them in order, and short ones first, so that a reader who soon has enough reads few notes."""
+    since_us, until_us = period(ledger, where)
+    hour, place_in = entry_hours.c.hour, func.instr if ledger.is_file else func.strpos
+    needed = [
+        or_(*(place_in(entry_hours.c.kinds, mark(name, each)) > 0 for each in _values(name, value)))
+        for name, value in where.dimensions().items()
+        if name in ALWAYS
+    ]
+    if search.strip() and not _step_named(search):
+        needed.append(place_in(entry_hours.c.words, storable(search.strip()).casefold()) > 0)
+    if not needed:
+        yield since_us, until_us
+        return
+    first, last, count = since_us // HOUR, (until_us - 1) // HOUR, 4
+    query = select(hour).where(*needed).distinct().order_by(hour.desc() if backwards else hour)
+    while hours := connection.scalars(query.where(hour.between(first, last)).limit(count)).all():
+        runs = _runs(sorted(hours))
+        for start, end in reversed(runs) if backwards else runs:
+            yield max(start * HOUR, since_us), min(end * HOUR, until_us)
+        if len(hours) < count:
+            return
+        first, last, count = *((first, hours[-1] - 1) if backwards else (hours[-1] + 1, last)), count * 4
+
+
+def _values(dimension: str, asked: str) -> tuple[str, ...]:
+    return CHOICES[dimension][1:] if asked == ANY and dimension in CHOICES else (asked,)
+
+
+def _runs(hours: list[int]) -> list[tuple[int, int]]:
+    """Join neighbouring hours."""
+    runs: list[tuple[int, int]] = []
+    for hour in hours:
+        runs.append((runs.pop()[0] if runs and runs[-1][1] == hour else hour, hour + 1))
+    return runs
+
+
+def _step_named(search: str) -> str:
+    prefix, _, name = search.strip().partition(":")
+    return name if prefix == "step" and name in STEPS else ""
+
+
+def _step(name: str) -> ColumnElement[int]:
+    if name in entries.c:
+        return entries.c[name]
+    booked = (entries.c[each] for each in STEPS if each != name)
+    return entries.c.saved_tokens - sum(booked, entries.c.claimed_tokens + 0)

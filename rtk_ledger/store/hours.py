@@ -1,0 +1,43 @@
+"""Notes what each hour of entries holds, so that a search or a rare filter reads only the hours that can match."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+
+from sqlalchemy import Connection, select
+
+from rtk_ledger.records import HOUR
+from rtk_ledger.store import bulk
+from rtk_ledger.store.tables import entries, entry_hours
+from rtk_ledger.store.totals import ALWAYS
+
+_PLACES = {column.name: place for place, column in enumerate(entries.c)}
+_KIND = itemgetter(*(_PLACES[name] for name in ALWAYS))
+_TEXTS = [itemgetter(_PLACES[name]) for name in ("command", "session", "call_id")]
+
+
+def mark(dimension: str, value: str) -> str:
+    return f"\n{dimension}={value}\n"
+
+
+def drop_notes(connection: Connection, host: str, since_us: int, until_us: int) -> None:
+    hours = entry_hours.c.hour >= since_us // HOUR, entry_hours.c.hour < until_us // HOUR
+    connection.execute(entry_hours.delete().where(entry_hours.c.host == host, *hours))
+
+
+def add_notes(connection: Connection, host: str, part: int, rows: Sequence[bulk.Row]) -> None:
+    """`part` tells apart the batches of one write, which may share an hour."""
+    notes = []
+    for hour, within in groupby(sorted(rows, key=itemgetter(0)), lambda row: row[0] // HOUR):
+        own = list(within)
+        kinds = {mark(*pair) for kind in set(map(_KIND, own)) for pair in zip(ALWAYS, kind, strict=True)}
+        words = "\n".join("\n".join(dict.fromkeys(map(text, own))) for text in _TEXTS)
+        notes.append((hour, host, part, "".join(sorted(kinds)), words.casefold()))
+    bulk.append(connection, entry_hours, notes)
+
+
+def renew_notes(connection: Connection, host: str, since_us: int, until_us: int) -> None:
+    drop_notes(connection, host, since_us, until_us)
+    held = entries.c.host == host, entries.c.time_us >= since_us, entries.c.time_us < until_us
+    for part, batch in enumerate(bulk.batches(connection, select(entries).where(*held))):
+        add_notes(connection, host, part, batch)
