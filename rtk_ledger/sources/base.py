@@ -44,6 +44,7 @@ class Reading:
     tokenizer: Tokenizer
     cursor: str = ""
     problems: list[str] = field(default_factory=list)
+    until: str = ""  # one of the source's own `split` cursors, where this pass ends
 
 
 @dataclass
@@ -68,4 +69,7 @@ class Source:
     watched: Callable[[Path], Iterable[Path]] = itself  # a change in any of these means reading again
     streams: bool = False  # its files can outgrow memory, so they are stored batch by batch
     counts_tokens: bool = True
+    split: Callable[[Reading], list[str]] | None = (
+        None  # cursors that cut a stream into parts to read at once
+    )
     stored: Callable[[Reading], None] | None = None  # called once all of a reading is committed

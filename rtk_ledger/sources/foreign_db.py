@@ -36,6 +36,10 @@ class ForeignDatabase:
         if self._copy:
             self._copy.cleanup()
 
+    @property
+    def copied(self) -> bool:
+        return self._copy is not None
+
     def columns(self, table: str) -> set[str]:
         """Return the table's column names, or nothing when there is no such table."""
         return {name for (name,) in self.query("SELECT lower(name) FROM pragma_table_info(?)", (table,))}

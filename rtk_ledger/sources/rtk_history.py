@@ -1,23 +1,18 @@
 """rtk's history.db, from 0.28 on: its runs, its parse failures and its hook decisions."""
 
-import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, TypeVar
 
 from rtk_ledger.records import MAX_PATH_CHARS, SECOND, Decision, Fact, RowMode, RtkRow
 from rtk_ledger.sources.base import MAX_COUNT, Batch, Reading, Source, itself
 from rtk_ledger.sources.foreign_db import ForeignDatabase, with_wal
 from rtk_ledger.sources.rtk_config import history_paths
+from rtk_ledger.sources.rtk_pages import Pages
 from rtk_ledger.text.redact import redact, storable
 from rtk_ledger.text.times import parse_time, to_datetime
 
-T = TypeVar("T")
-
-# Before 0.36 a reader holds up rtk's writes, so each query is kept to a few milliseconds.
-_PAGE_ROWS = 10_000
 _REQUIRED = {"timestamp", "original_cmd", "rtk_cmd", "input_tokens", "output_tokens", "saved_tokens"}
 _FORM = re.compile(r"(?:rtk)?(:toml|:passthrough| fallback:| proxy\b| bypass\b)? ?([\w.+-]{0,40})")
 _MODES: dict[str, RowMode] = {
@@ -38,65 +33,37 @@ def read(reading: Reading) -> Iterator[Batch]:
             return  # rtk has made the file and not yet its tables
         if missing := _REQUIRED - columns:
             raise ValueError(f"not an rtk history: it has no commands.{min(missing)}")
-        history = _History(database, reading)
+        pages, legacy = Pages(database, reading), int(not database.columns("hook_decisions"))
         project = "project_path" if "project_path" in columns else "''"
         selected = f"original_cmd, rtk_cmd, input_tokens, output_tokens, saved_tokens, {project}"
-        for rows, done in history.pages("commands", selected, history.run):
+        for rows, done in pages.read("commands", selected, _Rows(database, legacy).run):
             yield Batch(rows=rows, done=done)
+        if reading.until:
+            return  # the other tables go with the last part
         if database.columns("parse_failures"):
-            for rows, _ in history.pages(
-                "parse_failures", "raw_command, fallback_succeeded", history.failure
-            ):
+            selected = "raw_command, fallback_succeeded"
+            for rows, _ in pages.read("parse_failures", selected, _Rows(database, legacy).failure):
                 yield Batch(rows=rows)
-        if not history.legacy:
+        if not legacy:
             selected = "session_id, tool_use_id, project_path, raw_cmd, decision, rewritten_cmd, rtk_version"
-            for facts, _ in history.pages("hook_decisions", selected, _decision):
+            for facts, _ in pages.read("hook_decisions", selected, _decision):
                 yield Batch(facts=facts)
 
 
-class _History:
-    def __init__(self, database: ForeignDatabase, reading: Reading) -> None:
+def split(reading: Reading) -> list[str]:
+    with ForeignDatabase(reading.path) as database:
+        return list(Pages(database, reading).cursors_ahead("commands"))
+
+
+class _Rows:
+    """Converts one table's rows, which it must be given in order."""
+
+    def __init__(self, database: ForeignDatabase, legacy: int) -> None:
         self._database = database
-        self._reading = reading
-        self._marks: dict[str, list[Any]] = json.loads(reading.cursor or "{}")
+        self._legacy = legacy
         self._stamp = ""
         self._twins: Counter[tuple[int, int]] = Counter()
         self._previous = (0, 0)
-        self.legacy = int(not database.columns("hook_decisions"))
-
-    def pages(
-        self, table: str, columns: str, convert: Callable[..., T | None]
-    ) -> Iterator[tuple[list[T], float]]:
-        """Yield the rows that are new since the cursor, with the share of them that is done."""
-        first = after = self._resume_after(table)
-        [(last,)] = self._database.query(f"SELECT max(rowid) FROM {table}")
-        sql = f"SELECT rowid, timestamp, {columns} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT ?"
-        damaged, example, self._stamp = 0, "", ""
-        while page := self._database.query(sql, (after, _PAGE_ROWS)):
-            records = []
-            for row in page:
-                try:
-                    if (record := convert(*row)) is not None:
-                        records.append(record)
-                except (ValueError, TypeError, AttributeError) as error:
-                    damaged += 1
-                    example = example or f"row {row[0]}: {error}"
-            after, stamp = page[-1][:2]
-            # The next import starts at the first row with this stamp, so that twins keep their numbers.
-            if self._marks.get(table, [0, ""])[1] != str(stamp):
-                self._marks[table] = [next(row[0] for row in page if row[1] == stamp), str(stamp)]
-            self._reading.cursor = json.dumps(self._marks)
-            yield records, min(1.0, (after - first) / max(1, (last or 0) - first))
-        if damaged:
-            self._reading.problems.append(f"skipped {damaged} damaged rows of {table} ({example})")
-
-    def _resume_after(self, table: str) -> int:
-        """Ids restart after a reset, so the cursor holds only while its row still has its time."""
-        row_id, stamp = self._marks.get(table, (0, ""))
-        if self._database.query(f"SELECT timestamp FROM {table} WHERE rowid = ?", (row_id,)) == [(stamp,)]:
-            return int(row_id) - 1
-        self._marks.pop(table, None)
-        return -1
 
     def run(
         self, _: int, stamp: str, original: str, form: str, tokens_in: int, out: int, saved: int, project: str
@@ -114,7 +81,7 @@ class _History:
             verb,
             mode,
             storable((project or "")[:MAX_PATH_CHARS]),
-            self.legacy,
+            self._legacy,
         )
 
     def failure(self, row_id: int, stamp: str, command: str, fallback_ran: int) -> RtkRow | None:
@@ -182,5 +149,14 @@ def _decision(
 
 
 SOURCE = Source(
-    "rtk", "rtk history", 1, history_paths, itself, read, with_wal, streams=True, counts_tokens=False
+    "rtk",
+    "rtk history",
+    1,
+    history_paths,
+    itself,
+    read,
+    with_wal,
+    streams=True,
+    counts_tokens=False,
+    split=split,
 )

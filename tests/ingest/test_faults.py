@@ -18,7 +18,7 @@ from rtk_ledger.ingest import importer, refresh
 from rtk_ledger.queries.filter import Filter
 from rtk_ledger.queries.summary import summarize
 from rtk_ledger.records import HOUR, SECOND
-from rtk_ledger.sources import rtk_history
+from rtk_ledger.sources import rtk_pages
 from rtk_ledger.store.ledger import StoreError
 from tests.builders import HISTORY, NOON, History, Transcript, entries, fresh_entries, import_home, pick
 from tests.fleet.helpers import request, server_process
@@ -36,7 +36,7 @@ def clean(home, tmp_path, monkeypatch):
     for number in range(4):
         Transcript(home, f"s{number}").call(at=NOON + number * 20 * HOUR - SECOND)
     found = fresh_entries(home, tmp_path / "ledgers")
-    monkeypatch.setattr(rtk_history, "_PAGE_ROWS", 25)
+    monkeypatch.setattr(rtk_pages, "_PAGE_ROWS", 25)
     monkeypatch.setattr(importer, "_RECORDS_A_COMMIT", 25)
     monkeypatch.setattr(refresh, "_ENTRIES_A_COMMIT", 25)
     return found

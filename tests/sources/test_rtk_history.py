@@ -7,7 +7,7 @@ import pytest
 from rtk_ledger.queries.filter import Filter
 from rtk_ledger.queries.summary import summarize
 from rtk_ledger.records import SECOND
-from rtk_ledger.sources import rtk_history
+from rtk_ledger.sources import rtk_pages
 from rtk_ledger.sources.base import Home
 from tests.builders import NOON, History, entries, import_home, importer, pick, stamp
 from tests.projects import shell, snapshot
@@ -58,7 +58,7 @@ def test_a_parse_failure_is_one_event(ledger, home):
 
 
 def test_equal_rows_all_count_across_pages_and_imports(ledger, home, monkeypatch):
-    monkeypatch.setattr(rtk_history, "_PAGE_ROWS", 2)
+    monkeypatch.setattr(rtk_pages, "_PAGE_ROWS", 2)
     history = History(home)
     for held in range(1, 8):
         history.run(tokens=(100, 20 + held % 2))
