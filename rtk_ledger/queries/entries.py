@@ -10,7 +10,7 @@ from sqlalchemy import Select, func, select
 from rtk_ledger.errors import BadInput
 from rtk_ledger.queries.filter import Filter
 from rtk_ledger.queries.matching_entries import conditions
-from rtk_ledger.queries.paging import Order, Pager
+from rtk_ledger.queries.paging import Key, Order, Pager
 from rtk_ledger.queries.totals import totals_by
 from rtk_ledger.records import Entry
 from rtk_ledger.store import bulk
@@ -57,7 +57,7 @@ def entry_page(
         keys = []
         if count and skip < count:
             keys = Pager(ledger, connection, where, search, SORTS[sort]).keys(days, skip, size + 1)
-        held = {}
+        held: dict[Key, Entry] = {}
         for times in bulk.in_lists([key[0] for key in keys[:size]]):
             query = select(entries).where(entries.c.time_us.in_(times))
             held |= {(each.time_us, each.host, each.seq): each for each in _fetch(ledger, query)}

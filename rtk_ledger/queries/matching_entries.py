@@ -74,7 +74,8 @@ def stretches(
             yield max(start * HOUR, since_us), min(end * HOUR, until_us)
         if len(hours) < count:
             return
-        first, last, count = *((first, hours[-1] - 1) if backwards else (hours[-1] + 1, last)), count * 4
+        first, last = (first, hours[-1] - 1) if backwards else (hours[-1] + 1, last)
+        count *= 4
 
 
 def _values(dimension: str, asked: str) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Listens on a port, and serves the dashboard behind its guard."""
 
 import errno
+import gc
 import multiprocessing
 import os
 import signal
@@ -66,6 +67,8 @@ def guarded_app(site: Site, access: Access) -> FastAPI:
     app.include_router(operations.router)
     app.include_router(ingest_router())
     app.add_middleware(Guard, access=access)
+    # Otherwise some request pays for the collector's walk through all that start-up has loaded.
+    gc.freeze()
     return app
 
 
