@@ -5,8 +5,8 @@ from pathlib import Path
 
 from rtk_ledger.doctor.findings import Finding, broken, note, ok
 from rtk_ledger.doctor.machine import Machine
-from rtk_ledger.sources.hermes_profiles import profiles
 from rtk_ledger.sources.hermes_plugin import PLUGIN, HermesConfig, PluginLog
+from rtk_ledger.sources.hermes_profiles import profiles
 
 _UPGRADE = "In Hermes's own environment, run: pip install --upgrade 'rtk-hermes>=1.2.3'"
 
