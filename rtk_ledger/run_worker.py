@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from rtk_ledger.records import Measurement, Output
     from rtk_ledger.text.tokens import Tokenizer
 
-_DEFAULT_ENCODING = "o200k_base"
 _QUEUE_SECONDS = _WORK_SECONDS = 120
 
 
@@ -27,9 +26,9 @@ def complete(call: Observation, relays: list[Relay], folder: str) -> None:
     from msgspec import to_builtins
 
     from rtk_ledger.settings import load_settings
-    from rtk_ledger.text.tokens import Tokenizer
+    from rtk_ledger.text.tokens import DEFAULT_ENCODING, Tokenizer
 
-    tokenizer = Tokenizer(load_settings().encoding or _DEFAULT_ENCODING)
+    tokenizer = Tokenizer(load_settings().encoding or DEFAULT_ENCODING)
 
     def append(stage: int, **event: object) -> None:
         spool.append(folder, f"{call.key}-{stage}", call.time_us, {"encoding": tokenizer.name, **event})

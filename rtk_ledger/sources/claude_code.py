@@ -209,7 +209,7 @@ def places(home: Home) -> Iterable[Path]:
 def find(projects: Path) -> Iterable[Path]:
     closed: list[OSError] = []
     for folder, _, names in os.walk(projects, onerror=closed.append):
-        yield from (Path(folder, name) for name in names if name.endswith(".jsonl"))
+        yield from map(Path(folder).joinpath, (name for name in names if name.endswith(".jsonl")))
     # Reading a folder that may not be listed names the cause, where a search would say nothing.
     yield from (Path(error.filename) for error in closed if isinstance(error, PermissionError))
 

@@ -13,9 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from rtk_ledger.errors import BadInput, LedgerError
 from rtk_ledger.store import engine, schema, tables, totals
 from rtk_ledger.store.meta import read_meta, write_meta
-from rtk_ledger.text.tokens import known_encoding
-
-DEFAULT_ENCODING = "o200k_base"
+from rtk_ledger.text.tokens import DEFAULT_ENCODING, known_encoding
 
 
 class StoreError(LedgerError):

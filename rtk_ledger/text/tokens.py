@@ -12,6 +12,7 @@ from rtk_ledger.records import BYTES_PER_TOKEN
 if TYPE_CHECKING:
     from tiktoken import Encoding
 
+DEFAULT_ENCODING = "o200k_base"
 LOAD_SECONDS = 15.0
 # tiktoken is quadratic in, and can panic on, one very long run of like characters.
 _PIECE_CHARS = 100_000
