@@ -58,7 +58,7 @@ def upgrade() -> None:
     op.create_index("entries_after", "entries", ["after_tokens"])
     faulty = text("cause <> ''")
     op.create_index("entries_faults", "entries", ["time_us"], sqlite_where=faulty, postgresql_where=faulty)
-    _create("entry_hours", "*#hour *host *#part kinds words")
+    _create("entry_hours", "*#hour *host *#part kinds ids words")
     _create(
         "totals",
         f"*#cube *project *family *day {_DIMENSIONS} #entries #calls #observed #rtk_rows {_SIZES} {_BRIDGE} "

@@ -10,7 +10,7 @@ from rtk_ledger.queries.filter import Filter
 from rtk_ledger.queries.totals import EVERY_MEASURE, Totals, total, totals_by
 from rtk_ledger.store.ledger import Ledger
 
-_NET = ("entries", "before_tokens", "after_tokens")
+_COMPARED = ("before_tokens", "after_tokens", "rtk_rows", "unmeasured")
 ORDERS: dict[str, Callable[[Totals], Any]] = {
     # A loss matters as much as a gain, and a ranking that is cut short must not hide it.
     "impact": lambda sums: (-abs(sums.saved_tokens), -sums.entries),
@@ -47,14 +47,18 @@ def ranking(
     previous: Filter | None = None,
     order: str = "impact",
     measures: Sequence[str] = EVERY_MEASURE,
+    compared: int | None = None,
 ) -> list[Row]:
+    """Only the first `compared` rows get their earlier totals, since a page shows no more."""
     if order not in ORDERS:
         raise BadInput(f"sort must be one of {', '.join(ORDERS)}; not {order[:40]!r}.")
     found = totals_by(ledger, where, [dimension], measures)
-    earlier = totals_by(ledger, previous, [dimension], (*_NET, "rtk_rows", "unmeasured")) if previous else {}
     largest = max((abs(sums.saved_tokens) for sums in found.values()), default=0) or 1
-    rows = [
-        Row(key[0], sums, earlier.get(key, Totals()) if earlier else None, abs(sums.saved_tokens) / largest)
-        for key, sums in found.items()
-    ]
-    return sorted(rows, key=lambda row: ORDERS[order](row.now))
+    rows = [Row(name, sums, None, abs(sums.saved_tokens) / largest) for (name,), sums in found.items()]
+    rows.sort(key=lambda row: ORDERS[order](row.now))
+    if rows and previous and total(ledger, previous, ["entries"]).entries:
+        among = {dimension: [row.name for row in rows[:compared]]} if compared else {}
+        earlier = totals_by(ledger, previous, [dimension], _COMPARED, **among)
+        for row in rows[:compared]:
+            row.earlier = earlier.get((row.name,), Totals())
+    return rows

@@ -1,11 +1,10 @@
 """What a total rests on, and the output that rtk never saw."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
-from rtk_ledger.queries.breakdown import added
 from rtk_ledger.queries.filter import CHOICES, Filter
 from rtk_ledger.queries.totals import SAVINGS, Totals, ratio, totals_by
 from rtk_ledger.store.ledger import Ledger
@@ -32,6 +31,9 @@ class Untouched(Struct):
     entries: int
     tokens: int
     tokens_each: int
+
+
+class Unfiltered(Untouched):
     usual_share: float | None  # what rtk saved of this family when it did filter it
 
 
@@ -55,29 +57,29 @@ def footings(ledger: Ledger, where: Filter) -> list[Footing]:
 
 def untouched(ledger: Ledger, where: Filter) -> list[Untouched]:
     """The families whose outputs are large on average, most tokens first."""
-    found = _by_outcome(ledger, where)
-    large = [key for key, sums in found.items() if sums.after_bytes > _LARGE_BYTES * sums.entries]
-    return _rows(found, [key for key in large if key[1] in UNTOUCHED])
+    found = _raw_outputs(ledger, where, UNTOUCHED)
+    return [each for each, size in found if size > _LARGE_BYTES * each.entries]
 
 
-def unfiltered(ledger: Ledger, where: Filter) -> list[Untouched]:
+def unfiltered(ledger: Ledger, where: Filter) -> list[Unfiltered]:
     """What reached the model raw because rtk failed."""
-    found = _by_outcome(ledger, where)
-    return _rows(found, [key for key in found if key[1] == "fail_open"])
+    found = _raw_outputs(ledger, where, ["fail_open"])
+    sizes = "before_tokens", "after_tokens"
+    usual = totals_by(ledger, where, ["family"], sizes, outcome=THROUGH_RTK) if found else {}
+    return [
+        Unfiltered(**asdict(each), usual_share=usual.get((each.family,), Totals()).saved_share)
+        for each, _ in found
+    ]
 
 
-def _by_outcome(ledger: Ledger, where: Filter) -> dict[tuple[str, ...], Totals]:
-    return totals_by(ledger, where, ["family", "outcome"], ("entries", "after_bytes", *SAVINGS[3:5]))
-
-
-def _rows(found: Mapping[tuple[str, ...], Totals], keys: list[tuple[str, ...]]) -> list[Untouched]:
-    filtered = defaultdict(list)
-    for (family, outcome), sums in found.items():
-        if outcome in THROUGH_RTK:
-            filtered[family].append(sums)
-    rows = []
-    for family, outcome in keys:
-        sums, usual = found[family, outcome], added([Totals(), *filtered[family]])
-        each = sums.after_tokens // sums.entries
-        rows.append(Untouched(family, outcome, sums.entries, sums.after_tokens, each, usual.saved_share))
-    return sorted(rows, key=lambda row: -row.tokens)
+def _raw_outputs(ledger: Ledger, where: Filter, outcomes: Sequence[str]) -> list[tuple[Untouched, int]]:
+    """Each comes with its bytes."""
+    measures = "entries", "after_bytes", "after_tokens"
+    found = totals_by(ledger, where, ["family", "outcome"], measures, outcome=outcomes)
+    return [
+        (
+            Untouched(family, outcome, sums.entries, sums.after_tokens, sums.after_tokens // sums.entries),
+            sums.after_bytes,
+        )
+        for (family, outcome), sums in sorted(found.items(), key=lambda item: -item[1].after_tokens)
+    ]

@@ -9,7 +9,7 @@ from rtk_ledger.queries.filter import ANY, CHOICES, Filter
 from rtk_ledger.queries.totals import matching
 from rtk_ledger.queries.wording import STEPS
 from rtk_ledger.records import HOUR
-from rtk_ledger.store.hours import mark
+from rtk_ledger.store.hours import ID_END, NOTED_STEPS, mark
 from rtk_ledger.store.ledger import Ledger
 from rtk_ledger.store.tables import FAULTY, entries, entry_hours
 from rtk_ledger.store.totals import ALWAYS
@@ -55,14 +55,7 @@ def stretches(
 ) -> Iterator[Stretch]:
     """Yield them in order, and short ones first, so that a reader who soon has enough reads few notes."""
     since_us, until_us = period(ledger, where)
-    hour, place_in = entry_hours.c.hour, func.instr if ledger.is_file else func.strpos
-    needed = [
-        or_(*(place_in(entry_hours.c.kinds, mark(name, each)) > 0 for each in _values(name, value)))
-        for name, value in where.dimensions().items()
-        if name in ALWAYS
-    ]
-    if search.strip() and not _step_named(search):
-        needed.append(place_in(entry_hours.c.words, storable(search.strip()).casefold()) > 0)
+    hour, needed = entry_hours.c.hour, _noted(ledger, where, search)
     if not needed:
         yield since_us, until_us
         return
@@ -76,6 +69,22 @@ def stretches(
             return
         first, last = (first, hours[-1] - 1) if backwards else (hours[-1] + 1, last)
         count *= 4
+
+
+def _noted(ledger: Ledger, where: Filter, search: str) -> list[ColumnElement[bool]]:
+    """What the notes of an hour must hold."""
+    notes, place_in = entry_hours.c, func.instr if ledger.is_file else func.strpos
+    # Faults have an index of their own, which is quicker than the notes.
+    asked = {} if is_faulty(where) else where.dimensions()
+    marks = [[mark(name, each) for each in _values(name, asked[name])] for name in ALWAYS if name in asked]
+    if (step := _step_named(search)) in NOTED_STEPS:
+        marks.append([mark("step", step)])
+    needed = [or_(*(place_in(notes.kinds, each) > 0 for each in either)) for either in marks]
+    if not step and (words := storable(search.strip())):
+        needed.append(
+            or_(place_in(notes.words, words.casefold()) > 0, place_in(notes.ids, ID_END(words)) > 0)
+        )
+    return needed
 
 
 def _values(dimension: str, asked: str) -> tuple[str, ...]:

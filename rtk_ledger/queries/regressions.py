@@ -61,12 +61,10 @@ def regressions(ledger: Ledger, where: Filter) -> Regressions:
     both_sides = where.but(outcome=None, evidence=None, cause=None, regression=None)
     losing = where.but(regression=where.regression or ANY)
     with ledger.read() as connection:
-        groups = totals_by(ledger, both_sides, ["family", "regression"], _MEASURES)
-        asked = (
-            groups if where == both_sides else totals_by(ledger, losing, ["family", "regression"], _MEASURES)
+        losses = totals_by(
+            ledger, losing, ["family", "regression"], ("entries", "before_tokens", "after_tokens")
         )
-        losses = {key: sums for key, sums in asked.items() if key[1]}
-        net = _by_family(groups)
+        net = _by_family(totals_by(ledger, both_sides, ["family"], _MEASURES))
         overall = net if both_sides == Filter() else _by_family(totals_by(ledger, Filter(), ["family"], _NET))
         lost = _by_family(losses)
         fix = advise({family: net[family] for family in lost}, overall)

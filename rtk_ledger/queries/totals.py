@@ -1,6 +1,6 @@
 """Sums of entries, read from the stored totals so that they cost the same at any size."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -93,12 +93,21 @@ def total(ledger: Ledger, where: Filter, measures: Sequence[str] = EVERY_MEASURE
 
 
 def totals_by(
-    ledger: Ledger, where: Filter, by: Sequence[str], measures: Sequence[str] = EVERY_MEASURE
+    ledger: Ledger,
+    where: Filter,
+    by: Sequence[str],
+    measures: Sequence[str] = EVERY_MEASURE,
+    **among: Sequence[str],
 ) -> dict[tuple[str, ...], Totals]:
-    """Group by `day` or any of the filter's dimensions. The groups come in order; empty ones are absent."""
+    """Group by `day` or any of the filter's dimensions. The groups come in order; empty ones are absent.
+
+    `among` narrows dimensions to several values each.
+    """
     groups = [stored.c[name] for name in by]
     sums = [cast(func.sum(_measure(name, ledger)), BigInteger) for name in measures]
-    query = select(*groups, *sums).where(*_in_cube(where, by), *matching(stored, where)).group_by(*groups)
+    narrowed = [stored.c[name].in_(values) for name, values in among.items()]
+    query = select(*groups, *sums).where(*_in_cube(where, by, among), *matching(stored, where), *narrowed)
+    query = query.group_by(*groups)
     with ledger.read() as connection:
         rows = [row for batch in bulk.batches(connection, query) for row in batch if row[-1] is not None]
     width = len(by)
@@ -120,8 +129,8 @@ def matching(table: Table, where: Filter) -> list[ColumnElement[bool]]:
     return found
 
 
-def _in_cube(where: Filter, by: Sequence[str]) -> list[ColumnElement[bool]]:
-    fixed = {*where.dimensions(), *(["day"] if where.since or where.until else [])}
+def _in_cube(where: Filter, by: Sequence[str], among: Iterable[str]) -> list[ColumnElement[bool]]:
+    fixed = {*where.dimensions(), *among, *(["day"] if where.since or where.until else [])}
     needed = fixed | set(by)
     found = [stored.c.cube == cube_of(*needed)]
     for place, name in enumerate(OPTIONAL):

@@ -1,7 +1,7 @@
 """Notes what each hour of entries holds, so that a search or a rare filter reads only the hours that can match."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 
 from sqlalchemy import Connection, select
@@ -13,7 +13,12 @@ from rtk_ledger.store.totals import ALWAYS
 
 _PLACES = {column.name: place for place, column in enumerate(entries.c)}
 _KIND = itemgetter(*(_PLACES[name] for name in ALWAYS))
-_TEXTS = [itemgetter(_PLACES[name]) for name in ("command", "session", "call_id")]
+_COMMAND, _SESSION, _CALL_ID = (itemgetter(_PLACES[name]) for name in ("command", "session", "call_id"))
+NOTED_STEPS = {
+    name: itemgetter(_PLACES[name]) for name in ("floored", "agent_limit", "baseline", "going_back")
+}
+# An id is searched for whole, so its end is enough to rule out nearly every hour.
+ID_END = itemgetter(slice(-5, None))
 
 
 def mark(dimension: str, value: str) -> str:
@@ -31,8 +36,10 @@ def add_notes(connection: Connection, host: str, part: int, rows: Sequence[bulk.
     for hour, within in groupby(sorted(rows, key=itemgetter(0)), lambda row: row[0] // HOUR):
         own = list(within)
         kinds = {mark(*pair) for kind in set(map(_KIND, own)) for pair in zip(ALWAYS, kind, strict=True)}
-        words = "\n".join("\n".join(dict.fromkeys(map(text, own))) for text in _TEXTS)
-        notes.append((hour, host, part, "".join(sorted(kinds)), words.casefold()))
+        kinds |= {mark("step", name) for name, step in NOTED_STEPS.items() if any(map(step, own))}
+        ids = "".join(map(ID_END, dict.fromkeys(chain(map(_SESSION, own), map(_CALL_ID, own)))))
+        words = "\n".join(dict.fromkeys(map(_COMMAND, own))).casefold()
+        notes.append((hour, host, part, "".join(sorted(kinds)), ids, words))
     bulk.append(connection, entry_hours, notes)
 
 

@@ -145,6 +145,7 @@ class EntryHour(SQLModel, table=True):
     host: str = _text(key=True)
     part: int = _int(key=True)
     kinds: str = _text()
+    ids: str = _text()
     words: str = _text()
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from rtk_ledger.queries.audit import Compared, measurements
 from rtk_ledger.queries.breakdown import groupings
-from rtk_ledger.queries.coverage import Footing, Untouched, footings, unfiltered, untouched
+from rtk_ledger.queries.coverage import Footing, Unfiltered, Untouched, footings, unfiltered, untouched
 from rtk_ledger.queries.faults import Fault, faults
 from rtk_ledger.queries.money import ModelMoney, money
 from rtk_ledger.queries.regressions import Family, regressions
@@ -32,7 +32,7 @@ TABLES: dict[str, tuple[type[Struct], Callable[[View], Sequence[Struct]]]] = {
     "bridge": (Step, _bridge),
     "evidence": (Footing, lambda view: footings(view.site.ledger, view.where)),
     "untouched": (Untouched, lambda view: untouched(view.site.ledger, view.where)),
-    "unfiltered": (Untouched, lambda view: unfiltered(view.site.ledger, view.where)),
+    "unfiltered": (Unfiltered, lambda view: unfiltered(view.site.ledger, view.where)),
     "faults": (Fault, lambda view: faults(view.site.ledger, view.where)),
     "regressions": (Family, lambda view: regressions(view.site.ledger, view.where).families),
     "models": (

@@ -29,7 +29,8 @@ def test_every_kind_of_link_leads_somewhere(client):
 
 def test_a_rows_figure_leads_to_the_entries_that_sum_to_it(client):
     page = get(client, "/commands", agent="codex", period="7d")
-    link = next(link for link in links(page) if link.endswith("family=grep") and link.startswith("/entries"))
+    link = "/entries?period=7d&agent=codex&family=grep"
+    assert link in links(page)
     download = next(each for each in links(get(client, link)) if each.startswith("/export.csv"))
     saved = sum(int(row["saved_tokens"]) for row in csv_rows(get(client, download)))
     assert saved == figure_after(" grep", page) != 0
@@ -45,6 +46,14 @@ def test_each_step_of_the_bridge_leads_to_its_own_entries(client):
             found, more = found + page["entries"], page["more"]
         assert all(entry[name] for entry in found)
         assert sum(entry[name] for entry in found) == step["tokens"] != 0
+
+
+def test_search_finds_a_call_and_a_session_by_their_ids(client):
+    entry = get(client, "/api/v1/entries", page=30).json()["entries"][0]
+    assert get(client, "/api/v1/entries", q=entry["call_id"]).json()["entries"] == [entry]
+    session = get(client, "/api/v1/entries", q=entry["session"]).json()["entries"]
+    assert entry in session
+    assert {each["session"] for each in session} == {entry["session"]}
 
 
 def test_pages_default_to_30_days_and_data_to_all_time(ledger, home):

@@ -25,7 +25,7 @@ def overview(view: PageView) -> HTMLResponse:
 
 @router.get("/agents")
 def agents(view: PageView) -> HTMLResponse:
-    return page(view, "agents.html", lambda: _rankings(view, _WIDE, "agent", "host", "project"))
+    return page(view, "agents.html", lambda: _rankings(view, _WIDE, agent=100, host=100, project=15))
 
 
 @router.get("/agents/{name:path}")
@@ -40,7 +40,7 @@ def host(view: PageView, name: str) -> HTMLResponse:
 
 @router.get("/commands")
 def commands(view: PageView) -> HTMLResponse:
-    return page(view, "commands.html", lambda: _rankings(view, _WIDE, "family"))
+    return page(view, "commands.html", lambda: _rankings(view, _WIDE, family=100))
 
 
 @router.get("/commands/{name:path}")
@@ -70,7 +70,7 @@ def _overview(view: View, *dimensions: str) -> HTMLResponse:
 def _savings(view: View, *dimensions: str) -> Figures:
     ledger = view.site.ledger
     whole = headline(ledger, view.where, view.previous)
-    return _rankings(view, SAVINGS, *dimensions) | {
+    return _rankings(view, SAVINGS, **dict.fromkeys(dimensions, 8)) | {
         "whole": whole,
         "steps": bridge(whole.now),
         "trend": trend(ledger, view.where, SAVINGS),
@@ -78,10 +78,10 @@ def _savings(view: View, *dimensions: str) -> Figures:
     }
 
 
-def _rankings(view: View, measures: tuple[str, ...], *dimensions: str) -> Figures:
-    order = view.options.get("sort", "impact")
+def _rankings(view: View, measures: tuple[str, ...], **shown: int) -> Figures:
+    """`shown` says how many rows of each dimension the page has room for."""
+    ledger, order = view.site.ledger, view.options.get("sort", "impact")
     found = {
-        name: ranking(view.site.ledger, view.where, name, view.previous, order, measures)
-        for name in dimensions
+        name: ranking(ledger, view.where, name, view.previous, order, measures, shown[name]) for name in shown
     }
-    return {"rankings": found}
+    return {"rankings": found, "shown": shown}
