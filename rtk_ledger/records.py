@@ -212,7 +212,7 @@ class Entry(Struct, gc=False):
     rtk_input: int = 0
     rtk_output: int = 0
     claimed_tokens: int = 0
-    headline_tokens: int = 0  # the part of the claim that `rtk gain` prints
+    headline_tokens: int = 0  # what it adds to the total that `rtk gain` prints
     # Steps of the bridge. What they leave between the claim and the saving is token counting.
     floored: int = 0
     agent_limit: int = 0

@@ -22,7 +22,8 @@ def book_claim(entry: Entry, row: RtkRow, more_bytes: int, limited_bytes: int) -
     """
     entry.rtk_rows, entry.rtk_input, entry.rtk_output = 1, row.input_tokens, row.output_tokens
     entry.claimed_tokens = row.saved_tokens
-    entry.headline_tokens = row.saved_tokens if in_headline(row) else 0
+    # rtk 1.x stores a loss, and counts it in its daily table, but its headline adds up only the gains.
+    entry.headline_tokens = max(row.saved_tokens, 0) if in_headline(row) else 0
     signed = row.input_tokens - row.output_tokens
     corrected = round(more_bytes / BYTES_PER_TOKEN)
     entry.floored = signed - row.saved_tokens
