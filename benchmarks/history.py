@@ -11,6 +11,7 @@ from random import Random
 from benchmarks.processes import environment
 from benchmarks.workload import DAY, SECOND, Run, per_day, some_project
 
+HISTORY = ".local/share/rtk/history.db"
 _SESSION_RUNS = 25
 _FALLBACK_SHARE = 0.002
 
@@ -45,7 +46,7 @@ class History:
 
 @contextmanager
 def opened_history(home: Path) -> Iterator[History]:
-    path = home / ".local/share/rtk/history.db"
+    path = home / HISTORY
     if not path.exists():
         home.mkdir(parents=True, exist_ok=True)
         subprocess.run(

@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 
-from benchmarks.history import opened_history, write_history
+from benchmarks.history import HISTORY, opened_history, write_history
 from benchmarks.pages import serving, time_pages
 from benchmarks.processes import LEDGER, Cost, environment, measure, median
 from benchmarks.transcripts import Session, write_sessions
@@ -47,7 +47,8 @@ class Bench:
     def show(self, work: str, cost: Cost, note: str = "") -> None:
         ratio = cost.seconds / self.peer.seconds
         versus = f"{ratio:.1f}x its time" if ratio >= 1 else f"{1 / ratio:.1f}x faster"
-        memory = f"{cost.peak_bytes / 1e6:.0f} MB" if cost.peak_bytes else ""
+        # A short run is sampled too seldom to find its peak.
+        memory = f"{cost.peak_bytes / 1e6:.0f} MB" if cost.peak_bytes and cost.seconds > 2 else ""
         cpu = f"{cost.cpu_seconds:.2f} s CPU" if cost.cpu_seconds else ""
         print(
             f"  {work:<26}{cost.seconds:8.3f} s{versus:>16}{cpu:>14}{memory:>8}  {note}".rstrip(), flush=True
@@ -62,6 +63,9 @@ class Bench:
 
     def time_import(self) -> None:
         _delete(self.db)
+        if self.logs:
+            self.slow("Its rtk history alone", "import", str(self.home / HISTORY))
+            _delete(self.db)
         self.slow("First import", "import")
         self.show("Import, nothing new", self.quick("import"), f"the ledger is {_megabytes(self.db):,} MB")
         if self.logs:

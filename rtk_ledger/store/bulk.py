@@ -1,7 +1,8 @@
 """Moves many rows as plain tuples, which is several times faster than through SQLAlchemy's own rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from functools import reduce
+from operator import iadd
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Select, Table
@@ -21,7 +22,7 @@ def append(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
         # Several rows to a statement save a fifth. OR FAIL spares each a journal; callers roll back whole.
         rows, size = list(rows), _ROWS_A_STATEMENT
         whole = len(rows) - len(rows) % size
-        groups = (tuple(chain.from_iterable(rows[at : at + size])) for at in range(0, whole, size))
+        groups: Iterator[list[Any]] = (reduce(iadd, rows[at : at + size], []) for at in range(0, whole, size))
         insert, values = f"INSERT OR FAIL INTO {table.name} VALUES ", _values(connection, table)
         if whole:
             cursor.executemany(insert + ", ".join([values] * size), groups)

@@ -78,10 +78,11 @@ class TotalsChange:
                     f'WHERE "cube" = {parent} GROUP BY {", ".join([*kept, *ALWAYS])}'
                 )
         additions = ", ".join(f"{name} = totals.{name} + excluded.{name}" for name in MEASURES)
-        run(
-            f"INSERT INTO totals SELECT {_KEY}, {sums} FROM staged WHERE true GROUP BY {_KEY} "
-            f"ON CONFLICT ({_KEY}) DO UPDATE SET {additions}"
-        )
+        # PostgreSQL lets one statement change a row only once. For SQLite, summing first is the slower way.
+        changes = f"SELECT {_KEY}, {sums} FROM staged GROUP BY {_KEY}"
+        if self._connection.dialect.name == "sqlite":
+            changes = "SELECT * FROM staged WHERE true"
+        run(f"INSERT INTO totals {changes} ON CONFLICT ({_KEY}) DO UPDATE SET {additions}")
         if self._removed:
             run(
                 f"DELETE FROM totals WHERE entries = 0 AND ({_KEY}) IN (SELECT {_KEY} FROM staged WHERE entries < 0)"
