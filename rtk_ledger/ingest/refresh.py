@@ -5,16 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
-from msgspec.structs import astuple
 from sqlalchemy import Connection
 
 from rtk_ledger.accounting.context import usage_of
 from rtk_ledger.accounting.derive import CONTEXT_AFTER, CONTEXT_BEFORE, Evidence, derive
 from rtk_ledger.accounting.measurements import Measurements
 from rtk_ledger.ingest.workers import Workers, spare_cores
-from rtk_ledger.records import Call, Turn
+from rtk_ledger.records import Call, Turn, Usage
 from rtk_ledger.store import stale
-from rtk_ledger.store.entries import writing_entries
+from rtk_ledger.store.entries import Prepared, prepare, writing_entries
 from rtk_ledger.store.fact_forms import thread_key
 from rtk_ledger.store.facts import load_facts, load_threads
 from rtk_ledger.store.ledger import Ledger
@@ -41,7 +40,7 @@ def refresh(ledger: Ledger, progress: Progress = silently) -> None:
     if not (total := len(spans)):
         return
 
-    def commit(workers: Workers[Task, list[Any]], limit: int) -> None:
+    def commit(workers: Workers[Task, Any], limit: int) -> None:
         def take() -> Iterator[Task]:
             while spans and written < limit:
                 if stale.take(connection, span := spans.popleft()):
@@ -52,7 +51,7 @@ def refresh(ledger: Ledger, progress: Progress = silently) -> None:
         with ledger.write() as connection, writing_entries(connection) as writer:
             for (span, _), batches in workers.map(take(), ahead=2):
                 usage = next(batches)
-                written += writer.replace_rows(*span, batches, usage)
+                written += writer.replace_prepared(*span, batches, usage)
                 progress("Accounting", 1 - len(spans) / total)
 
     work = _Deriver(ledger).batches
@@ -73,14 +72,13 @@ class _Deriver:
         self._ledger = ledger
         self._measurements = lru_cache(1)(self._load_measurements)
 
-    def batches(self, task: Task) -> Iterator[list[Any]]:
-        """Yield the span's usage, then its entries as rows, which pass between processes fastest."""
+    def batches(self, task: Task) -> Iterator[list[Usage] | Prepared]:
+        """Yield the span's usage, then its entries."""
         span, commit = task
         measurements = self._measurements(span.host, commit)
         with self._ledger.peek() as connection:
             yield usage_of(load_facts(connection, "turn", *span), span.host)
-            for batch in derive(*span, _evidence(connection, span, measurements)):
-                yield list(map(astuple, batch))
+            yield from prepare(span.host, derive(*span, _evidence(connection, span, measurements)))
 
     def _load_measurements(self, host: str, _commit: int) -> Measurements:
         with self._ledger.peek() as connection:

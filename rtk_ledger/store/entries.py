@@ -2,14 +2,27 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from msgspec.structs import astuple
 from sqlalchemy import Connection
 
 from rtk_ledger.records import DAY, Entry, Usage
 from rtk_ledger.store import bulk, tables
-from rtk_ledger.store.hours import add_notes, drop_notes
+from rtk_ledger.store.hours import drop_notes, notes_of
 from rtk_ledger.store.totals import TotalsChange
+
+
+class Prepared(NamedTuple):
+    entries: list[bulk.Row]
+    notes: list[bulk.Row]
+
+
+def prepare(host: str, entries: Iterable[list[Entry]]) -> Iterator[Prepared]:
+    """The part of writing that needs no database, which another process can do."""
+    for part, batch in enumerate(entries):
+        rows = list(map(astuple, batch))
+        yield Prepared(rows, notes_of(host, part, rows))
 
 
 class EntryWriter:
@@ -32,15 +45,16 @@ class EntryWriter:
 
         Entries come in batches so that a day of any size fits in memory. Return how many there were.
         """
-        rows = (list(map(astuple, batch)) for batch in entries)
-        return self.replace_rows(host, since_us, until_us, rows, usage, digest, received)
+        return self.replace_prepared(
+            host, since_us, until_us, prepare(host, entries), usage, digest, received
+        )
 
-    def replace_rows(
+    def replace_prepared(
         self,
         host: str,
         since_us: int,
         until_us: int,
-        entries: Iterable[list[bulk.Row]],
+        batches: Iterable[Prepared],
         usage: Iterable[Usage],
         digest: str = "",
         received: bool = False,
@@ -51,10 +65,10 @@ class EntryWriter:
             self._connection.execute(table.delete().where(*held))
         drop_notes(self._connection, host, since_us, until_us)
         count = 0
-        for part, batch in enumerate(entries):
-            bulk.append(self._connection, tables.entries, batch)
-            add_notes(self._connection, host, part, batch)
-            count += len(batch)
+        for batch in batches:
+            bulk.append(self._connection, tables.entries, batch.entries)
+            bulk.append(self._connection, tables.entry_hours, batch.notes)
+            count += len(batch.entries)
         bulk.append(self._connection, tables.usage, map(astuple, usage))
         self._totals.add(host, since_us, until_us)
         partition = (host, since_us // DAY, digest, int(received))

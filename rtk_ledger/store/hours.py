@@ -30,9 +30,9 @@ def drop_notes(connection: Connection, host: str, since_us: int, until_us: int) 
     connection.execute(entry_hours.delete().where(entry_hours.c.host == host, *hours))
 
 
-def add_notes(connection: Connection, host: str, part: int, rows: Sequence[bulk.Row]) -> None:
+def notes_of(host: str, part: int, rows: Sequence[bulk.Row]) -> list[bulk.Row]:
     """`part` tells apart the batches of one write, which may share an hour."""
-    notes = []
+    notes: list[bulk.Row] = []
     for hour, within in groupby(sorted(rows, key=itemgetter(0)), lambda row: row[0] // HOUR):
         own = list(within)
         kinds = {mark(*pair) for kind in set(map(_KIND, own)) for pair in zip(ALWAYS, kind, strict=True)}
@@ -40,11 +40,11 @@ def add_notes(connection: Connection, host: str, part: int, rows: Sequence[bulk.
         ids = "".join(map(ID_END, dict.fromkeys(chain(map(_SESSION, own), map(_CALL_ID, own)))))
         words = "\n".join(dict.fromkeys(map(_COMMAND, own))).casefold()
         notes.append((hour, host, part, "".join(sorted(kinds)), ids, words))
-    bulk.append(connection, entry_hours, notes)
+    return notes
 
 
 def renew_notes(connection: Connection, host: str, since_us: int, until_us: int) -> None:
     drop_notes(connection, host, since_us, until_us)
     held = entries.c.host == host, entries.c.time_us >= since_us, entries.c.time_us < until_us
     for part, batch in enumerate(bulk.batches(connection, select(entries).where(*held))):
-        add_notes(connection, host, part, batch)
+        bulk.append(connection, entry_hours, notes_of(host, part, batch))
