@@ -5,6 +5,7 @@ so time grows with the length of the command and no faster.
 """
 
 import re
+import shlex
 from collections.abc import Callable
 from functools import cache
 from itertools import groupby
@@ -76,7 +77,7 @@ _RULE_SOURCES = [
         rf"((?<!\S)(?:-[a-z]{{0,5}}u ?|-a |--(?:proxy-)?user[ =]))(?=[\"']?[^\s:\"']{{0,200}}+:(?!//)){_VALUE}",
     ),
     *(
-        (names, rf"(\b(?:{names})\w*+{_SAME_COMMAND}(?-i:{flags})){_VALUE}")
+        (names, rf"(\b(?:{names})\w*+{_SAME_COMMAND}'?(?-i:{flags}))(?:(?<='-.)[^']++|{_VALUE})")
         for names, flags in _OPTIONS.items()
     ),
     (r"-literal", rf"(--from-literal[ =][\w.-]++=){_VALUE}"),
@@ -103,6 +104,8 @@ _KEY_SHAPES = (
 _HEREDOC = re.compile(
     r"""(?<!<)<<(?!<)-?[ \t]*+(?:'([^'\n]{1,80})'|"([^"\n]{1,80})"|\\?([A-Za-z_][\w.-]*+))"""
 )
+# A single-quoted word that holds single quotes, as shlex.join and careful agents write it.
+_QUOTED_TWICE = re.compile(r"""'[^']*+'(?:(?:"'"|\\')'[^']*+')++""")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SUSPECT_WORDS = (
     "secret|token|pass|pw|cred|cookie|auth|key|pat|sig|dsn|jwt|otp|salt|bearer|basic|hook|session|://|<<<|wget"
@@ -126,6 +129,8 @@ def redact(command: str) -> str:
     text = storable(command[: 2 * MAX_COMMAND_CHARS])
     if len(text) < len(command):
         text = text.rpartition(" ")[0] or text
+    if "'" in text:
+        text = _QUOTED_TWICE.sub(_masked_inside, text)
     lowered = text.lower()
     if _SUSPECT.search(lowered):
         needed = {hint for hint, search in _hints() if search(lowered)}
@@ -149,6 +154,11 @@ def _hints() -> list[tuple[str, Callable[[str], object]]]:
 
 def _masked(match: re.Match[str]) -> str:
     return match[1] + MASK
+
+
+def _masked_inside(match: re.Match[str]) -> str:
+    [word] = shlex.split(match[0])
+    return match[0] if (masked := redact(word)) == word else shlex.quote(masked)
 
 
 def _without_heredocs(command: str) -> str:

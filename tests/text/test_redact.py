@@ -1,3 +1,5 @@
+import shlex
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -43,6 +45,8 @@ redis-cli AUTH ¤
 sqlcmd "Server=db;Password=¤;"
 sqlplus scott/¤@db
 migrate -database root:¤@tcp(db:3306)/shop
+mysql '-pa ¤'
+sh -c 'curl -u '\''bob:¤'\'' example.com'
 mysql -u root \↵  -p¤
 docker login -u bob -p ¤
 twine upload -u bob -p ¤
@@ -84,6 +88,16 @@ def test_the_secret_is_masked_and_stays_so(place):
     assert redact(masked) == masked
 
 
+@pytest.mark.parametrize("place", HIDING_PLACES)
+def test_the_secret_is_masked_in_a_line_that_run_hands_to_a_shell(place):
+    assert SECRET not in redact(shlex.join(["sh", "-c", place.replace("¤", SECRET).replace("↵", "\n")]))
+
+
+@pytest.mark.parametrize("word", ["DB_PASSWORD=a'¤", "--token=a$¤", "-pa$¤"])
+def test_the_secret_is_masked_in_an_argument_that_run_quotes(word):
+    assert SECRET not in redact(shlex.join(["mysql", word.replace("¤", SECRET)]))
+
+
 @pytest.mark.parametrize(
     "command",
     [
@@ -96,6 +110,7 @@ def test_the_secret_is_masked_and_stays_so(place):
         "git checkout -b auth-fix",
         "llm --max-tokens 500",
         "mkdir -p src",
+        """echo 'it'"'"'s'""",
     ],
 )
 def test_an_ordinary_command_is_kept(command):
@@ -119,7 +134,9 @@ def test_the_cap_never_exposes_part_of_a_secret(cap):
         assert SECRET[:3] not in redact(f"TOKEN={'a' * padding} psql postgres://bob:{SECRET}@db")
 
 
-@pytest.mark.parametrize("unit", ["eyJé", "curl ", "://", 'key="', "token ", "<<A ", "\\\n", "-H key:"])
+@pytest.mark.parametrize(
+    "unit", ["eyJé", "curl ", "://", 'key="', "token ", "<<A ", "\\\n", "-H key:", "'\"'\"'"]
+)
 def test_a_megabyte_made_to_be_slow_is_capped(unit):
     assert len(redact(unit * (10**6 // len(unit)))) <= 3 * MAX_COMMAND_CHARS
 
