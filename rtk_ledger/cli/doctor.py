@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Exit, Option
 
 from rtk_ledger.cli.options import with_settings
+from rtk_ledger.cli.terminal import print_json, printable
 from rtk_ledger.opening import open_ledger
+from rtk_ledger.text.numbers import counted
 
 if TYPE_CHECKING:
     from rtk_ledger.doctor.diagnosis import Diagnosis
@@ -24,8 +26,6 @@ def command(
     form: Annotated[Literal["text", "json"], Option("--format", help="How to print it.")] = "text",
 ) -> None:
     """Say what was found for each agent, what is broken and how to fix it. Exits with 1 if anything is."""
-    import msgspec
-
     from rtk_ledger.doctor.diagnosis import diagnose
     from rtk_ledger.queries.surfaces import surface_health
     from rtk_ledger.sources.base import Home
@@ -35,7 +35,10 @@ def command(
         surfaces = surface_health(ledger, settings.surfaces, time.time_ns() // 1000)
     examined = Home(home.resolve()) if home and home.resolve() != Path.home().resolve() else Home.own()
     diagnosis = diagnose(examined, surfaces, Tokenizer(ledger.encoding))
-    print(msgspec.json.encode(diagnosis).decode() if form == "json" else "\n".join(_lines(diagnosis)))
+    if form == "json":
+        print_json(diagnosis)
+    else:
+        print(*map(printable, _lines(diagnosis)), sep="\n")
     raise Exit(1 if diagnosis.problems else 0)
 
 
@@ -49,5 +52,4 @@ def _lines(diagnosis: "Diagnosis") -> Iterator[str]:
             yield ""
     if absent := [section.title for section in diagnosis.sections if not section.findings]:
         yield f"Not found under {diagnosis.home}: {', '.join(absent)}."
-    count = diagnosis.problems
-    yield f"{count} problem{'s' * (count > 1)} to fix." if count else "Nothing is broken."
+    yield f"{counted(diagnosis.problems, 'problem')} to fix." if diagnosis.problems else "Nothing is broken."

@@ -1,26 +1,29 @@
 """The checks for agents that need only a few. Each yields nothing where its agent is absent."""
 
+import json
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from rtk_ledger.doctor.findings import Finding, broken, note, ok
-from rtk_ledger.doctor.machine import Machine
+from rtk_ledger.doctor.findings import Finding, broken, hook_found, note, ok, syntax_fault, unreadable
+from rtk_ledger.doctor.machine import BLOCKED, UNFILTERED, Machine
 from rtk_ledger.sources import agent_zero, claude_code, gemini, opencode, zeroclaw
 from rtk_ledger.sources.hooks import find_hook
 from rtk_ledger.sources.spool import agent_zero_folders
 
-_UNFILTERED, _BLOCKED = "commands run unfiltered", "every command is blocked"
-
 
 def check_claude_code(machine: Machine) -> Iterator[Finding]:
     for projects in claude_code.places(machine.home):
-        yield from _settings_hook(machine, projects.parent, "PreToolUse", "rtk init -g", _UNFILTERED)
+        yield from _settings_hook(machine, projects.parent, "PreToolUse", "rtk init -g", UNFILTERED)
 
 
 def check_gemini(machine: Machine) -> Iterator[Finding]:
     folder = gemini.gemini_folder(machine.home)
-    closed = f"{_BLOCKED} (Gemini CLI fails closed)"
+    if fault := syntax_fault(folder / "settings.json", json.loads):
+        # Only a note: Gemini CLI allows comments there.
+        yield note(fault.text, "Take out any comments, or fail-opens may be missed.")
+        return
+    closed = f"{BLOCKED} (Gemini CLI fails closed)"
     yield from _settings_hook(machine, folder, "BeforeTool", "rtk init -g --gemini", closed)
 
 
@@ -30,23 +33,23 @@ def _settings_hook(
     settings = folder / "settings.json"
     if not (hook := find_hook(settings, event)):
         if folder.is_dir():
-            yield note(f"No rtk hook in {settings}.", f"Run: {init}")
+            yield syntax_fault(settings, json.loads) or note(f"No rtk hook in {settings}.", f"Run: {init}")
         return
-    yield ok(f"{settings} runs `{hook.command}`.")
+    yield hook_found(settings, hook.command)
     command, script = hook.command, Path(hook.command)
     if machine.is_local and script.is_absolute() and script.suffix == ".sh" and " " not in command:
         if not script.is_file():
             yield broken(f"{script} is gone, so {if_missing}.", f"Run: {init}")
             return
         command = script.read_text(errors="replace")
-    yield from machine.hook_faults(command, if_missing, _BLOCKED)
+    yield from machine.hook_faults(command, if_missing, BLOCKED)
 
 
 def check_opencode(machine: Machine) -> Iterator[Finding]:
     plugin = opencode.plugin_path(machine.home)
     if plugin.is_file():
         yield ok(f"rtk's plugin is at {plugin}.")
-        yield from machine.hook_faults(plugin.read_text(errors="replace"), _UNFILTERED, _UNFILTERED)
+        yield from machine.hook_faults(plugin.read_text(errors="replace"), UNFILTERED, UNFILTERED)
     elif any(map(Path.is_dir, opencode.places(machine.home))):
         yield note(f"No rtk plugin at {plugin}.", "Run: rtk init -g --opencode")
 
@@ -73,7 +76,7 @@ def check_zeroclaw(machine: Machine) -> Iterator[Finding]:
         allowed = [each.get("allowed_commands", []) for each in config.get("risk_profiles", {}).values()]
         permitted = any({"rtk", "rtk-ledger", "*"} & set(commands) for commands in allowed)
     except (ValueError, AttributeError, TypeError) as error:
-        yield broken(f"Cannot read {path}: {error}", "Correct that file.")
+        yield unreadable(path, error)
         return
     if not permitted:
         fix = f'Add "rtk" to allowed_commands under the agent\'s [risk_profiles.NAME] in {path}.'

@@ -5,8 +5,8 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from rtk_ledger.doctor.findings import Finding, broken, note, ok
-from rtk_ledger.doctor.machine import Machine
+from rtk_ledger.doctor.findings import Finding, broken, hook_found, note, syntax_fault, unreadable
+from rtk_ledger.doctor.machine import BLOCKED, UNFILTERED, Machine
 from rtk_ledger.sources.codex_config import CodexSetup, codex_folder, trust_hash, trust_suffix
 from rtk_ledger.sources.hooks import RtkHook
 from rtk_ledger.sources.rtk_config import history_paths
@@ -18,16 +18,16 @@ def check(machine: Machine) -> Iterator[Finding]:
         return
     setup = CodexSetup(folder)
     if setup.hook:
-        yield ok(f"{setup.hooks_path} runs `{setup.hook.command}`.")
-        yield from machine.hook_faults(
-            setup.hook.command, "commands run unfiltered", "every command is blocked"
-        )
+        yield hook_found(setup.hooks_path, setup.hook.command)
+        yield from machine.hook_faults(setup.hook.command, UNFILTERED, BLOCKED)
         yield from _login_path(machine)
+    elif fault := syntax_fault(setup.hooks_path, json.loads):
+        yield fault
     else:
         fix = "With rtk 1.x, run: rtk init -g --codex"
         yield note("No rtk hook. Only commands that the model itself starts with `rtk` go through it.", fix)
     if setup.fault:
-        yield broken(f"Cannot read {setup.config_path}: {setup.fault}", "Correct that file.")
+        yield unreadable(setup.config_path, setup.fault)
     elif setup.hook:
         yield from _trust(setup, setup.hook)
         yield from _sandbox(setup, machine)

@@ -1,13 +1,14 @@
 """The checks that concern no single agent: rtk itself, its history and the tokenizer."""
 
 import sqlite3
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from rtk_ledger.doctor.findings import Finding, broken, note, ok
+from rtk_ledger.doctor.findings import Finding, broken, note, ok, syntax_fault
 from rtk_ledger.doctor.machine import Machine
 from rtk_ledger.sources.foreign_db import ForeignDatabase
-from rtk_ledger.sources.rtk_config import history_paths
+from rtk_ledger.sources.rtk_config import config_paths, history_paths
 from rtk_ledger.text.tokens import Tokenizer
 
 
@@ -20,6 +21,7 @@ def check_rtk(machine: Machine) -> Iterator[Finding]:
         yield ok(f"{machine.rtk_name} is at {machine.rtk}.")
     else:
         yield broken(f"{machine.rtk} does not answer `--version` as rtk does.", "Reinstall rtk.")
+    yield from filter(None, (syntax_fault(path, tomllib.loads) for path in config_paths(machine.home)))
     paths = history_paths(machine.home)
     histories = list(dict.fromkeys(filter(Path.is_file, paths)))
     if not histories:

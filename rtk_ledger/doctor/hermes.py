@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from rtk_ledger.doctor.findings import Finding, broken, note, ok
-from rtk_ledger.doctor.machine import Machine
+from rtk_ledger.doctor.findings import Finding, broken, note, ok, unreadable
+from rtk_ledger.doctor.machine import UNFILTERED, Machine
 from rtk_ledger.sources.hermes_plugin import PLUGIN, HermesConfig, PluginLog
 from rtk_ledger.sources.hermes_profiles import profiles
 
@@ -15,7 +15,7 @@ def check(machine: Machine) -> Iterator[Finding]:
     for profile in filter(Path.is_dir, profiles(machine.home)):
         config = HermesConfig(profile)
         if config.fault:
-            yield broken(f"Cannot read {config.path}: {config.fault}", "Correct that file.")
+            yield unreadable(config.path, config.fault)
         elif not config.enabled:
             yield note(f"{config.path} does not enable {PLUGIN}.", "Run: rtk init --agent hermes")
         else:
@@ -37,7 +37,7 @@ def _plugin(profile: Path, machine: Machine) -> Iterator[Finding]:
         text = "rtk was not on Hermes's PATH at the latest start, so commands run unfiltered."
         yield broken(text, "Put rtk on the PATH that Hermes starts with, and restart Hermes.")
     elif start == "silent":
-        yield from machine.hook_faults("rtk rewrite", "commands run unfiltered", "")
+        yield from machine.hook_faults("rtk rewrite", UNFILTERED, UNFILTERED)
     if crashes := log.crashes_since(started_us):
         fix = "See what `rtk rewrite 'git status'` prints, and reinstall rtk if it fails."
         yield note(f"`rtk rewrite` has crashed on {crashes:,} of the commands since the latest start.", fix)

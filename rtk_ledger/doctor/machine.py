@@ -9,6 +9,7 @@ from functools import cached_property
 from rtk_ledger.doctor.findings import Finding, broken
 from rtk_ledger.sources.base import Home
 
+UNFILTERED, BLOCKED = "commands run unfiltered", "every command is blocked"
 _WAIT_SECONDS = 10
 # The newest release known not to have `rtk hook <name>`.
 _LACKS_HOOK = {"gemini": (0, 28), "claude": (0, 36), "codex": (0, 45), "opencode": (0, 45)}

@@ -13,6 +13,8 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from rtk_ledger.sources.hermes_plugin import yaml_fault
+
 _MARK = "  # added by rtk-ledger"
 
 
@@ -39,9 +41,7 @@ def _parse(text: str) -> dict[Any, Any]:
     try:
         settings = YAML(typ="safe", pure=True).load(text)
     except YAMLError as error:
-        # The full message quotes the line, which may hold an API key.
-        mark = getattr(error, "problem_mark", None)
-        raise ValueError("it is not valid YAML" + (f" at line {mark.line + 1}" if mark else "")) from None
+        raise ValueError(yaml_fault(error)) from None
     if not isinstance(settings, dict | None):
         raise ValueError("it is not a table of settings")
     return settings or {}

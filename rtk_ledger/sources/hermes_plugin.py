@@ -53,6 +53,12 @@ class _Config(Struct):
     tool_output: _ToolOutput | None = None
 
 
+def yaml_fault(error: Exception) -> str:
+    """The parser's own message quotes the file, which holds API keys."""
+    mark = getattr(error, "problem_mark", None)
+    return "it is not valid YAML" + (f" at line {mark.line + 1}" if mark else "")
+
+
 class HermesConfig:
     def __init__(self, profile: Path) -> None:
         from ruamel.yaml import YAML
@@ -63,7 +69,9 @@ class HermesConfig:
             config = msgspec.convert(YAML(typ="safe").load(self.path) or {}, _Config)
         except FileNotFoundError:
             pass
-        except (OSError, ValueError, YAMLError, RecursionError) as error:
+        except YAMLError as error:
+            self.fault = yaml_fault(error)
+        except (OSError, ValueError, RecursionError) as error:
             self.fault = " ".join(str(error).split())
         plugins = config.plugins or _Plugins()
         self.enabled = PLUGIN in (plugins.enabled or ()) and PLUGIN not in (plugins.disabled or ())
