@@ -21,6 +21,9 @@ BYTES_PER_TOKEN = 4
 # PostgreSQL refuses an index entry over about 2,700 bytes, and a total's key holds a path and several names.
 MAX_PATH_CHARS = 400
 MAX_NAME_CHARS = 100
+TINY_BYTES = 1024
+# The steps of the bridge that an entry holds. What they leave over is token counting.
+BOOKED_STEPS = ("floored", "agent_limit", "baseline", "going_back")
 
 Outcome = Literal[
     "rewritten", "direct", "bypassed", "passthrough", "denied", "fail_open", "blocked", "not_installed"
@@ -104,6 +107,7 @@ class Output(Struct, omit_defaults=True, gc=False):
     matches: tuple[int, ...] = ()  # the lines found by each search that rtk regrouped; 0 if unknown
     commits: int = 0  # lines in rtk's short log format
     offers: tuple[str, ...] = ()  # keys under which rtk kept hidden output
+    no_rtk: bool = False  # the shell says that it found no rtk
     stat_bytes: int = 0  # the table of changed files that rtk 0.x puts above a diff
 
 
@@ -213,7 +217,6 @@ class Entry(Struct, gc=False):
     rtk_output: int = 0
     claimed_tokens: int = 0
     headline_tokens: int = 0  # what it adds to the total that `rtk gain` prints
-    # Steps of the bridge. What they leave between the claim and the saving is token counting.
     floored: int = 0
     agent_limit: int = 0
     baseline: int = 0

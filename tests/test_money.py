@@ -74,3 +74,8 @@ def test_the_users_price_outranks_the_list(ledger):
 )
 def test_a_model_is_priced_under_each_of_its_names(name):
     assert list_rates(name).input == pytest.approx(3e-6)
+
+
+@pytest.mark.parametrize("name", ["ollama/deepseek-r1", "ollama/gpt-oss-20b", "lmstudio/qwen3-32b"])
+def test_a_model_on_the_users_own_machine_gets_no_clouds_price(name):
+    assert list_rates(name) is None

@@ -48,10 +48,10 @@ def test_a_week_holds_its_days_and_reads_back(day):
     ("own", "other", "verdict"),
     [
         ({}, {}, "pays"),
-        ({"entries": 9}, {}, "not enough evidence"),
+        ({"rtk_rows": 9}, {}, "not enough evidence"),
         ({}, {("rewritten", "unmeasured"): 11}, "not enough evidence"),
         ({}, {("rewritten", "unproven"): 10, ("passthrough", "derived"): 500}, "pays"),
-        ({"entries": 0}, {("direct", "reported"): 500}, "not enough evidence"),
+        ({"rtk_rows": 0}, {("direct", "reported"): 500}, "not enough evidence"),
         ({"after_tokens": 1000}, {}, "costs"),
         ({"after_tokens": 1001}, {}, "costs"),
         ({"lost_tokens": 100}, {}, "pays"),
@@ -62,7 +62,7 @@ def test_a_week_holds_its_days_and_reads_back(day):
     ],
 )
 def test_verdicts_follow_the_stated_rules(own, other, verdict):
-    sound = Totals(**{"entries": 10, "before_tokens": 1000, "after_tokens": 100} | own)
+    sound = Totals(**{"entries": 10, "rtk_rows": 10, "before_tokens": 1000, "after_tokens": 100} | own)
     assert judge({SOUND: sound} | {key: Totals(count) for key, count in other.items()})[0] == verdict
 
 

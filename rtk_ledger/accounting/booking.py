@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from rtk_ledger.records import BYTES_PER_TOKEN, Entry, Regression, RtkRow
+from rtk_ledger.records import BYTES_PER_TOKEN, TINY_BYTES, Entry, Regression, RtkRow
 
-TINY_BYTES = 1024
 # rtk 1.x leaves rows with more input than this out of what `rtk gain` prints.
 HEADLINE_TOKENS = 7500
 

@@ -56,7 +56,7 @@ def _whole_call(site: Site, host: str) -> Entry:
         calls=1,
         cause=call.cause if outcome in _FAULTS else "",
         inferred=int(call.inferred and outcome == call.outcome),
-        observed=int(site.logged and outcome != "not_installed"),
+        observed=int(site.logged and (call.outcome != "not_installed" or bool(site.runs))),
         session=call.session,
         call_id=call.call_id,
         directory=call.directory if call.directory != call.project else "",
@@ -95,6 +95,8 @@ def _outcome(site: Site) -> Outcome:
 def _without_rows(site: Site, outcome: Outcome) -> tuple[Evidence, Basis]:
     if outcome == "blocked" or (outcome == "denied" and site.call.ran == ""):
         return "unproven" if outcome == "blocked" else "derived", "never_ran"
+    if outcome == "direct" and site.call.output.no_rtk:
+        return "derived", "never_ran"
     if site.tied:
         return "unproven", "tie"
     filtered = any(slot.certain and not slot.ran.bypassed for slot in site.slots)

@@ -27,11 +27,15 @@ def list_rates(model: str) -> Rates | None:
         Usage(input_tokens=_PROBE_TOKENS, cache_read_tokens=_PROBE_TOKENS),
         Usage(output_tokens=_PROBE_TOKENS),
     ]
-    # Agents name a model as its maker, a router or a cloud does.
-    names = [(model, None), (model.removeprefix("openrouter/"), "openrouter"), (model, "aws")]
-    for name, provider in [*names, (model.rpartition("/")[2], None)] if model else ():
+    # Agents name a model as its maker, a router or a cloud does. An unknown provider may be the user's own machine.
+    provider, _, bare = model.rpartition("/")
+    names = [
+        (bare, provider or None),
+        (model.removeprefix("openrouter/"), "openrouter") if provider else (model, "aws"),
+    ]
+    for name, provider_id in names if model else ():
         try:
-            prices = [calc_price(probe, name, provider_id=provider).total_price for probe in probes]
+            prices = [calc_price(probe, name, provider_id=provider_id).total_price for probe in probes]
         except (LookupError, ValueError):
             continue
         if any(prices):

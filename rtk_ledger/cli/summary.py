@@ -40,7 +40,7 @@ def _lines(found: "Summary") -> list[str]:
 
     scope = ", ".join(f"{name} {printable(value)}" for name, value in found.filter.items()) or "all time"
     printed = f"(`rtk gain` prints {whole(found.headline_tokens)})"
-    share = f"({percent(found.saved_share)} of {whole(found.before_tokens)}; {size(found.saved_bytes)})"
+    share = f"({percent(found.saved_share)} of {whole(found.compared_tokens)}; {size(found.saved_bytes)})"
     table = [
         (
             "rtk's claim",
@@ -48,7 +48,7 @@ def _lines(found: "Summary") -> list[str]:
             printed * (found.headline_tokens != found.claimed_tokens),
         ),
         *((f"  {STEPS[step.step].name}", whole(step.tokens, signed=True), "") for step in found.bridge),
-        ("Net tokens saved", *(("unmeasured", "") if found.unknown else (whole(found.saved_tokens), share))),
+        ("Net tokens saved", *((found.unknown, "") if found.unknown else (whole(found.saved_tokens), share))),
     ]
     rate = (
         f"{percent(found.fail_open_rate)} ({found.fail_opens:,} of {counted(found.observed_calls, 'call')})"

@@ -115,7 +115,7 @@ class _Session:
             output.commits = 12
         if self._ago in seat.sandboxed:
             return
-        legacy = seat.rtk_version.startswith("0.")
+        legacy = int(seat.rtk_version.startswith("0."))
         tokens_in, out = -(-round(raw * habit.booked) // 4), -(-printed // 4)
         claimed = max(tokens_in - out, 0) if legacy else tokens_in - out
         text, ended_ns = command.partition(" |")[0], (call.ended_us - 5000) * 1000
@@ -140,22 +140,23 @@ class _Session:
         started, key = self.time_us, self._key()
         self.time_us += self._random.randint(SECOND // 10, 3 * SECOND)
         self._fresh += output.tokens
-        place = self._project, self._project
         call = Call(
-            seat.agent,
-            key,
-            f"call_{key}",
-            self._id,
-            self._id,
-            started,
-            self.time_us,
-            *place,
-            command,
-            command,
-            "passthrough",
-            output,
+            agent=seat.agent,
+            key=key,
+            call_id=f"call_{key}",
+            session=self._id,
+            thread=self._id,
+            time_us=started,
+            ended_us=self.time_us,
+            project=self._project,
+            directory=self._project,
+            asked=command,
+            ran=command,
+            outcome="passthrough",
+            output=output,
+            rtk_version=seat.rtk_version,
+            spilled=output.cut and bool(limit.preview),
         )
-        call.rtk_version, call.spilled = seat.rtk_version, output.cut and bool(limit.preview)
         call.reopened = call.spilled and self._random.random() < 0.3
         self._facts.append(call)
         return call

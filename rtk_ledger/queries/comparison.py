@@ -1,16 +1,18 @@
 """Totals beside those of the period before, for the whole and for each row of a ranking."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 from typing import Any
 
 from msgspec import Struct
 
 from rtk_ledger.errors import BadInput
+from rtk_ledger.queries.entries import extent
 from rtk_ledger.queries.filter import Filter
-from rtk_ledger.queries.totals import EVERY_MEASURE, Totals, total, totals_by
+from rtk_ledger.queries.totals import EVERY_MEASURE, NET, Totals, total, totals_by
 from rtk_ledger.store.ledger import Ledger
+from rtk_ledger.text.times import to_datetime
 
-_COMPARED = ("before_tokens", "after_tokens", "rtk_rows", "unmeasured")
 ORDERS: dict[str, Callable[[Totals], Any]] = {
     # A loss matters as much as a gain, and a ranking that is cut short must not hide it.
     "impact": lambda sums: (-abs(sums.saved_tokens), -sums.entries),
@@ -29,7 +31,7 @@ class Row(Struct, gc=False):
     weight: float = 0  # its saving or loss, as a share of the ranking's largest
 
     def change(self, figure: str) -> Any:
-        if self.earlier is None or (figure == "saved_tokens" and (self.now.unknown or self.earlier.unknown)):
+        if self.earlier is None:
             return None
         now, earlier = getattr(self.now, figure), getattr(self.earlier, figure)
         return None if now is None or earlier is None else now - earlier
@@ -38,6 +40,14 @@ class Row(Struct, gc=False):
 def headline(ledger: Ledger, where: Filter, previous: Filter | None) -> Row:
     earlier = total(ledger, previous) if previous else None
     return Row("", total(ledger, where), earlier if earlier and earlier.entries else None)
+
+
+def late_start(ledger: Ledger, previous: Filter | None) -> date | None:
+    """The ledger's first day, if it lies within the period before: the change then overstates growth."""
+    if previous and previous.since and previous.until and (held := extent(ledger)):
+        first = to_datetime(held[0], ledger.zone).date()
+        return first if previous.since < first <= previous.until else None
+    return None
 
 
 def ranking(
@@ -58,7 +68,7 @@ def ranking(
     rows.sort(key=lambda row: ORDERS[order](row.now))
     if rows and previous and total(ledger, previous, ["entries"]).entries:
         among = {dimension: [row.name for row in rows[:compared]]} if compared else {}
-        earlier = totals_by(ledger, previous, [dimension], _COMPARED, **among)
+        earlier = totals_by(ledger, previous, [dimension], NET, **among)
         for row in rows[:compared]:
             row.earlier = earlier.get((row.name,), Totals())
     return rows

@@ -6,13 +6,11 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from rtk_ledger.queries.filter import CHOICES, Filter
-from rtk_ledger.queries.totals import SAVINGS, Totals, ratio, totals_by
+from rtk_ledger.queries.totals import NET, SAVINGS, THROUGH_RTK, Totals, ratio, totals_by
+from rtk_ledger.records import TINY_BYTES
 from rtk_ledger.store.ledger import Ledger
 
 UNTOUCHED = ("passthrough", "not_installed", "fail_open", "bypassed")
-THROUGH_RTK = ("rewritten", "direct")
-# The same size that parts a tiny output from the rest.
-_LARGE_BYTES = 1024
 
 
 class Footing(Struct):
@@ -22,7 +20,7 @@ class Footing(Struct):
     saved_tokens: int | None  # null where it is unknown
     entry_share: float | None
     # Of the gains and losses together, since a share of a net figure can pass 100%.
-    saved_share: float | None
+    weight: float | None
 
 
 class Untouched(Struct):
@@ -38,17 +36,20 @@ class Unfiltered(Untouched):
 
 
 def footings(ledger: Ledger, where: Filter) -> list[Footing]:
-    found = {name: sums for (name,), sums in totals_by(ledger, where, ["evidence"], SAVINGS).items()}
+    found = {
+        key[0]: sums
+        for key, sums in totals_by(ledger, where, ["evidence"], (*SAVINGS, "lost_tokens")).items()
+    }
     entries = sum(sums.entries for sums in found.values())
-    moved = sum(abs(sums.saved_tokens) for sums in found.values())
+    moved = {name: sums.saved_tokens + 2 * sums.lost_tokens for name, sums in found.items()}
     return [
         Footing(
             name,
             sums.entries,
             sums.claimed_tokens,
-            None if sums.unknown else sums.saved_tokens,
+            sums.known_saving,
             ratio(sums.entries, entries),
-            ratio(abs(sums.saved_tokens), moved),
+            None if sums.unknown else ratio(moved[name], sum(moved.values())),
         )
         for name in CHOICES["evidence"]
         if (sums := found.get(name))
@@ -58,14 +59,17 @@ def footings(ledger: Ledger, where: Filter) -> list[Footing]:
 def untouched(ledger: Ledger, where: Filter) -> list[Untouched]:
     """The families whose outputs are large on average, most tokens first."""
     found = _raw_outputs(ledger, where, UNTOUCHED)
-    return [each for each, size in found if size > _LARGE_BYTES * each.entries]
+    return [each for each, size in found if size > TINY_BYTES * each.entries]
 
 
 def unfiltered(ledger: Ledger, where: Filter) -> list[Unfiltered]:
     """What reached the model raw because rtk failed."""
     found = _raw_outputs(ledger, where, ["fail_open"])
-    sizes = "before_tokens", "after_tokens"
-    usual = totals_by(ledger, where, ["family"], sizes, outcome=THROUGH_RTK) if found else {}
+    usual = (
+        totals_by(ledger, where.whole_calls(), ["family"], (*NET, "compared_tokens"), outcome=THROUGH_RTK)
+        if found
+        else {}
+    )
     return [
         Unfiltered(**asdict(each), usual_share=usual.get((each.family,), Totals()).saved_share)
         for each, _ in found

@@ -21,7 +21,7 @@ class Fault(Struct):
 def faults(ledger: Ledger, where: Filter) -> list[Fault]:
     measures = ("calls", "observed", "inferred", "after_tokens")
     with ledger.read():
-        seen = totals_by(ledger, where, ["agent"], ["observed"])
+        seen = totals_by(ledger, where.whole_calls(), ["agent"], ["observed"])
         found = totals_by(
             ledger, where.but(cause=where.cause or ANY), ["agent", "outcome", "cause"], measures
         )

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from rtk_ledger.errors import BadInput
+from rtk_ledger.queries.wording import AGENTS
 from rtk_ledger.records import Cause, Evidence, Outcome, Regression
 from rtk_ledger.text.redact import storable
 from rtk_ledger.text.times import FIRST_YEAR, LAST_YEAR
@@ -23,6 +24,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
 DIMENSIONS = ("agent", "host", "project", "family", "outcome", "evidence", "cause", "regression", "model")
 # How a link or a flag asks for entries with no project or no model.
 NONE = "(none)"
+_SHOWN_AGENTS = {shown: name for name, shown in AGENTS.items()}
 _DATE = re.compile(r"(\d{4})([-/.]?)(\d\d?)\2(\d\d?)")
 
 
@@ -54,6 +56,10 @@ class Filter(Struct, frozen=True):
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
 
+    def whole_calls(self) -> Self:
+        """Without the filters on what became of a call, under which a rate or a net figure is one-sided."""
+        return self.but(outcome=None, evidence=None, cause=None, regression=None)
+
     def parameters(self) -> dict[str, str]:
         """The inverse of `parse`."""
         return {name: str(value) or NONE for name, value in asdict(self).items() if value is not None}
@@ -80,6 +86,8 @@ def _date(name: str, text: str) -> date:
 
 
 def _value(name: str, text: str) -> str:
+    if name == "agent" and text in _SHOWN_AGENTS:
+        return _SHOWN_AGENTS[text]
     if name not in CHOICES:
         return "" if text == NONE else storable(text)
     value = text.strip().lower().replace("-", "_")

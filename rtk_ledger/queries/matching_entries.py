@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, func, or_, select, text
 from rtk_ledger.queries.filter import ANY, CHOICES, Filter
 from rtk_ledger.queries.totals import matching
 from rtk_ledger.queries.wording import STEPS
-from rtk_ledger.records import HOUR
+from rtk_ledger.records import BOOKED_STEPS, HOUR
 from rtk_ledger.store.hours import ID_END, NOTED_STEPS, mark
 from rtk_ledger.store.ledger import Ledger
 from rtk_ledger.store.tables import FAULTY, entries, entry_hours
@@ -29,7 +29,7 @@ def conditions(ledger: Ledger, where: Filter, search: str = "") -> list[ColumnEl
     if is_faulty(where):
         # Spelled as the index spells it, or the database would not use that.
         found.append(text(FAULTY))  # type: ignore[arg-type]
-    if step := _step_named(search):
+    if step := step_named(search):
         found.append(_step(step) != 0)
     elif words := storable(search.strip()):
         pattern = "%" + "".join(f"\\{each}" if each in "%_\\" else each for each in words) + "%"
@@ -77,7 +77,7 @@ def _noted(ledger: Ledger, where: Filter, search: str) -> list[ColumnElement[boo
     # Faults have an index of their own, which is quicker than the notes.
     asked = {} if is_faulty(where) else where.dimensions()
     marks = [[mark(name, each) for each in _values(name, asked[name])] for name in ALWAYS if name in asked]
-    if (step := _step_named(search)) in NOTED_STEPS:
+    if (step := step_named(search)) in NOTED_STEPS:
         marks.append([mark("step", step)])
     needed = [or_(*(place_in(notes.kinds, each) > 0 for each in either)) for either in marks]
     if not step and (words := storable(search.strip())):
@@ -99,7 +99,7 @@ def _runs(hours: list[int]) -> list[tuple[int, int]]:
     return runs
 
 
-def _step_named(search: str) -> str:
+def step_named(search: str) -> str:
     prefix, _, name = search.strip().partition(":")
     return name if prefix == "step" and name in STEPS else ""
 
@@ -107,5 +107,5 @@ def _step_named(search: str) -> str:
 def _step(name: str) -> ColumnElement[int]:
     if name in entries.c:
         return entries.c[name]
-    booked = (entries.c[each] for each in STEPS if each != name)
+    booked = (entries.c[each] for each in BOOKED_STEPS)
     return entries.c.saved_tokens - sum(booked, entries.c.claimed_tokens + 0)

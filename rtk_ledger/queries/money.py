@@ -10,7 +10,7 @@ from sqlalchemy import BigInteger, cast, func, select
 
 from rtk_ledger.accounting.prices import Rates, list_rates
 from rtk_ledger.queries.filter import Filter
-from rtk_ledger.queries.totals import Totals, matching, ratio, totals_by
+from rtk_ledger.queries.totals import NET, Totals, matching, ratio, totals_by
 from rtk_ledger.settings import Price
 from rtk_ledger.store.ledger import Ledger
 from rtk_ledger.store.tables import usage_totals
@@ -19,21 +19,18 @@ from rtk_ledger.store.totals import USAGE_MEASURES
 
 class ModelMoney(Struct):
     model: str  # empty for entries with no log to name one
-    saved_tokens: int
+    saved_tokens: int | None  # null where it is unknown
     context_tokens: int  # the saved tokens, once for each response that would have read them
     input_tokens: int  # all that the model was sent, cached or not
     responses: int
-    saved_usd: float | None  # null when the model has no price
+    saved_usd: float | None  # null too when the model has no price
     spent_usd: float | None
 
     @property
     def times_read(self) -> float | None:
         """By how many responses, on average, a saved token would have been read."""
-        return (
-            ratio(self.context_tokens, self.saved_tokens)
-            if self.context_tokens * self.saved_tokens > 0
-            else None
-        )
+        saved = self.saved_tokens or 0
+        return ratio(self.context_tokens, saved) if self.context_tokens * saved > 0 else None
 
 
 class Money(Struct):
@@ -50,7 +47,7 @@ class Money(Struct):
 
 
 def money(ledger: Ledger, where: Filter, prices: Mapping[str, Price]) -> Money:
-    measures = ("before_tokens", "after_tokens", "written_tokens", "reread_tokens")
+    measures = (*NET, "written_tokens", "reread_tokens")
     sums = [cast(func.sum(usage_totals.c[name]), BigInteger) for name in USAGE_MEASURES]
     query = select(usage_totals.c.model, *sums).where(*matching(usage_totals, where))
     with ledger.read() as connection:
@@ -60,14 +57,14 @@ def money(ledger: Ledger, where: Filter, prices: Mapping[str, Price]) -> Money:
         _of_model(model, saved.get(model, Totals()), used.get(model, (0,) * len(sums)), _rates(model, prices))
         for model in sorted(saved.keys() | used.keys())
     ]
-    models = sorted(
-        (m for m in models if m.saved_tokens or m.input_tokens), key=lambda m: -abs(m.saved_tokens)
-    )
+    models = [each for each in models if each.saved_tokens != 0 or each.input_tokens]
+    models.sort(key=lambda each: -abs(each.saved_tokens or 0))
+    known = [each for each in models if each.saved_tokens is not None]
     priced = [each for each in models if each.saved_usd is not None]
     worth, spent = sum(each.saved_usd or 0 for each in priced), sum(each.spent_usd or 0 for each in priced)
     responses = sum(each.responses for each in priced)
-    context = sum(each.context_tokens for each in models if each.input_tokens)
-    sent = sum(each.input_tokens for each in models)
+    context = sum(each.context_tokens for each in known if each.input_tokens)
+    sent = sum(each.input_tokens for each in known)
     return Money(
         saved_usd=worth if priced else None,
         spent_usd=spent or None,
@@ -75,7 +72,7 @@ def money(ledger: Ledger, where: Filter, prices: Mapping[str, Price]) -> Money:
         input_share=ratio(context, sent + context) if sent > -context else None,
         break_even_turns=ratio(worth * responses, spent) if worth > 0 and responses else None,
         responses=responses,
-        unpriced_tokens=sum(each.saved_tokens for each in models if each.saved_usd is None),
+        unpriced_tokens=sum(each.saved_tokens or 0 for each in models if each.saved_usd is None),
         models=models,
     )
 
@@ -85,9 +82,10 @@ def _of_model(model: str, saved: Totals, used: tuple[int, ...], rates: Rates | N
     worth = spent = None
     if rates:
         worth = saved.written_tokens * rates.cache_write + saved.reread_tokens * rates.cache_read
+        worth = None if saved.unknown else worth
         spent = sum(count * rate for count, rate in zip(tokens, rates, strict=True))
     context = saved.written_tokens + saved.reread_tokens
-    return ModelMoney(model, saved.saved_tokens, context, sum(tokens[:3]), responses, worth, spent)
+    return ModelMoney(model, saved.known_saving, context, sum(tokens[:3]), responses, worth, spent)
 
 
 def _rates(model: str, prices: Mapping[str, Price]) -> Rates | None:

@@ -58,7 +58,7 @@ class Regressions(Struct):
 
 
 def regressions(ledger: Ledger, where: Filter) -> Regressions:
-    both_sides = where.but(outcome=None, evidence=None, cause=None, regression=None)
+    both_sides = where.whole_calls()
     losing = where.but(regression=where.regression or ANY)
     with ledger.read() as connection:
         losses = totals_by(

@@ -5,8 +5,8 @@ from typing import Any
 from msgspec import Struct
 
 from rtk_ledger.queries.filter import Filter
-from rtk_ledger.queries.totals import Totals, is_unknown, total
-from rtk_ledger.records import Entry
+from rtk_ledger.queries.totals import Totals, Unknown, total
+from rtk_ledger.records import BOOKED_STEPS, Entry
 from rtk_ledger.store.ledger import Ledger
 
 
@@ -24,7 +24,10 @@ class Figures(Struct):
     headline_tokens: int
     saved_tokens: int
     saved_bytes: int
-    saved_share: float | None
+    saved_share: float | None  # of `compared_tokens`
+    unknown: Unknown  # unless empty, the saving is not known and `saved_tokens` is only what was booked
+    compared_tokens: int
+    left_out: int
     before_tokens: int
     after_tokens: int
     before_bytes: int
@@ -53,10 +56,6 @@ class Summary(Figures):
     time_zone: str
     filter: dict[str, str]
 
-    @property
-    def unknown(self) -> bool:
-        return is_unknown(self.unmeasured, self.rtk_rows, self.saved_tokens)
-
 
 def summarize(ledger: Ledger, where: Filter) -> Summary:
     return Summary(
@@ -77,6 +76,6 @@ def _figures(sums: Totals) -> dict[str, Any]:
 
 
 def bridge(sums: Totals | Entry) -> list[Step]:
-    steps = [Step(name, getattr(sums, name)) for name in ("floored", "agent_limit", "baseline", "going_back")]
+    steps = [Step(name, getattr(sums, name)) for name in BOOKED_STEPS]
     rest = sums.saved_tokens - sums.claimed_tokens - sum(step.tokens for step in steps)
     return [*steps, Step("token_counting", rest)]

@@ -7,8 +7,8 @@ from typing import Literal
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, func, select
 
-from rtk_ledger.queries.coverage import THROUGH_RTK
 from rtk_ledger.queries.filter import Filter
+from rtk_ledger.queries.totals import THROUGH_RTK
 from rtk_ledger.records import DAY
 from rtk_ledger.settings import Surface
 from rtk_ledger.store import tables
@@ -174,7 +174,7 @@ def _unwrapped(week: _Tally) -> tuple[Status, str]:
 
 def _active(tally: _Tally) -> tuple[Status, str]:
     calls, through, faults = tally.outcomes.total(), tally.count(THROUGH_RTK), tally.count(_FAULTS)
-    if faults and faults >= NOTABLE_SHARE * tally.observed:
+    if faults and faults >= NOTABLE_SHARE * max(tally.observed, tally.rtk_rows):
         blocked = f", and {tally.outcomes['blocked']:,} never ran" if tally.outcomes["blocked"] else ""
         return "failing", f"rtk failed on {faults:,} of the latest {calls:,} calls{blocked}."
     if tally.unmeasured * 2 > through and tally.unmeasured >= NOTABLE_SHARE * calls:
@@ -182,7 +182,7 @@ def _active(tally: _Tally) -> tuple[Status, str]:
             "unmeasured",
             f"rtk ran but left no row for {tally.unmeasured:,} calls, so their saving is unknown.",
         )
-    if through <= tally.unmeasured and not tally.rtk_rows and tally.outcomes["not_installed"]:
+    if not tally.outcomes["rewritten"] and not tally.rtk_rows and tally.outcomes["not_installed"]:
         return "not_installed", f"No rtk integration was active for the latest {calls:,} calls."
     unseen = "" if tally.observed else " Faults cannot be seen here."
     return "working", f"{through:,} of the latest {calls:,} calls went through rtk.{unseen}"

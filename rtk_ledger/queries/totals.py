@@ -1,7 +1,7 @@
 """Sums of entries, read from the stored totals so that they cost the same at any size."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 from sqlalchemy import BigInteger, ColumnElement, Table, and_, case, cast, func, not_, or_, select, true
@@ -11,6 +11,9 @@ from rtk_ledger.store import bulk
 from rtk_ledger.store.ledger import Ledger
 from rtk_ledger.store.tables import totals as stored
 from rtk_ledger.store.totals import OPTIONAL, cube_of
+
+Unknown = Literal["", "unmeasured", "unproven"]
+THROUGH_RTK = ("rewritten", "direct")
 
 
 class Totals(Struct, gc=False):
@@ -37,6 +40,8 @@ class Totals(Struct, gc=False):
     parse_fallbacks: int = 0
     unmeasured: int = 0  # entries
     unproven: int = 0
+    unsettled: int = 0  # the unproven entries that did go through rtk
+    compared_tokens: int = 0  # the before of the entries whose saving is known
     inferred: int = 0
     tokens_estimated: int = 0
     rewrite_us: int = 0
@@ -56,7 +61,7 @@ class Totals(Struct, gc=False):
 
     @property
     def saved_share(self) -> float | None:
-        return ratio(self.saved_tokens, self.before_tokens)
+        return None if self.unknown else ratio(self.saved_tokens, self.compared_tokens)
 
     @property
     def fail_open_rate(self) -> float | None:
@@ -71,17 +76,27 @@ class Totals(Struct, gc=False):
         return ratio(self.rewrite_us / 1000, self.timed_rewrites)
 
     @property
-    def unknown(self) -> bool:
-        return is_unknown(self.unmeasured, self.rtk_rows, self.saved_tokens)
+    def unknown(self) -> Unknown:
+        """Why the saving is not a finding, if it is not."""
+        # With no row of rtk's we see its side costs and none of its gains, which is not a loss.
+        if self.unmeasured and not self.rtk_rows and self.saved_tokens <= 0:
+            return "unmeasured"
+        return "unproven" if self.unsettled >= max(self.rtk_rows, 1) and not self.saved_tokens else ""
+
+    @property
+    def known_saving(self) -> int | None:
+        return None if self.unknown else self.saved_tokens
+
+    @property
+    def left_out(self) -> int:
+        """The entries that went through rtk to no known effect."""
+        return self.unmeasured + self.unsettled
 
 
 EVERY_MEASURE = Totals.__struct_fields__
-SAVINGS = ("entries", "calls", "rtk_rows", "before_tokens", "after_tokens", "claimed_tokens", "unmeasured")
-
-
-def is_unknown(unmeasured: int, rtk_rows: int, saved_tokens: int) -> bool:
-    """With no row of rtk's we see its side costs and none of its gains, which is not a loss."""
-    return unmeasured > 0 and not rtk_rows and saved_tokens <= 0
+# What it takes to tell a saving, and whether it is known.
+NET = ("rtk_rows", "before_tokens", "after_tokens", "unmeasured", "unsettled")
+SAVINGS = (*NET, "entries", "calls", "claimed_tokens", "compared_tokens")
 
 
 def ratio(part: float, whole: float) -> float | None:
@@ -161,6 +176,13 @@ def _measure(name: str, ledger: Ledger) -> ColumnElement[Any]:
             condition, value = column.cause == "parse_fallback", column.rtk_rows
         case "unmeasured" | "unproven":
             condition, value = column.evidence == name, column.entries
+        case "unsettled":
+            condition, value = (
+                and_(column.evidence == "unproven", column.outcome.in_(THROUGH_RTK)),
+                column.entries,
+            )
+        case "compared_tokens":
+            condition, value = column.evidence.not_in(["unproven", "unmeasured"]), column.before_tokens
         case _:
             return column[name]
     return case((condition, value), else_=0)

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import Literal
 
 from rtk_ledger.queries.breakdown import added
-from rtk_ledger.queries.coverage import THROUGH_RTK
 from rtk_ledger.queries.filter import Filter
-from rtk_ledger.queries.totals import Totals, totals_by
+from rtk_ledger.queries.totals import SAVINGS, THROUGH_RTK, Totals, totals_by
 from rtk_ledger.store.ledger import Ledger
 from rtk_ledger.text.numbers import counted, percent, whole
 
@@ -22,7 +21,7 @@ RULES = (
     "fault blocked a call. Pays: none of these."
 )
 _SOUND = ("measured", "derived", "estimated")
-_MEASURES = ("entries", "before_tokens", "after_tokens", "lost_tokens", "observed", "fail_opens", "blocked")
+_MEASURES = (*SAVINGS, "lost_tokens", "observed", "fail_opens", "blocked")
 
 
 def verdicts(ledger: Ledger, where: Filter) -> dict[str, tuple[Verdict, str]]:
@@ -36,29 +35,27 @@ def verdicts(ledger: Ledger, where: Filter) -> dict[str, tuple[Verdict, str]]:
 def judge(parts: Mapping[tuple[str, str], Totals]) -> tuple[Verdict, str]:
     """The keys are an outcome and a kind of evidence."""
     sums = added(list(parts.values()))
-    through = {key: each.entries for key, each in parts.items() if key[0] in THROUGH_RTK}
-    ran, sound = sum(through.values()), sum(count for key, count in through.items() if key[1] in _SOUND)
-    if not ran:
-        return "not enough evidence", "none of its commands went through rtk."
+    through = [(evidence, each) for (outcome, evidence), each in parts.items() if outcome in THROUGH_RTK]
+    sound = sum(each.rtk_rows for evidence, each in through if evidence in _SOUND)
+    # A day of saved `rtk gain` output is one entry for many calls.
+    ran = sound + sum(max(each.entries, each.calls) for evidence, each in through if evidence not in _SOUND)
     if sound < ENOUGH_COMMANDS or sound * 2 < ran:
-        return (
-            "not enough evidence",
-            f"{counted(ran, 'command')} went through rtk, {sound:,} with a sound baseline.",
-        )
+        seen = f"{counted(ran, 'command')} went through rtk, {sound:,} with a sound baseline"
+        reasons = [seen if ran else "none of its commands went through rtk", *_faults(sums)]
+        return "not enough evidence", f"{', and '.join(reasons)}."
     if sums.saved_tokens < 0:
         return "costs", f"with rtk the model read {whole(-sums.saved_tokens)} tokens more than without."
     if not sums.saved_tokens:
         return "costs", f"{counted(ran, 'command')} went through rtk, and nothing was saved."
-    saved = f"rtk saved {counted(sums.saved_tokens, 'token')} ({percent(sums.saved_share)} of shell output)"
-    if troubles := _troubles(sums):
-        return "tune it", f"{saved}, but {' and '.join(troubles)}."
-    return "pays", f"{saved}."
-
-
-def _troubles(sums: Totals) -> list[str]:
-    found = []
+    saved = f"rtk saved {counted(sums.saved_tokens, 'token')} ({percent(sums.saved_share)} of the output compared)"
+    troubles = _faults(sums)
     if (taken := sums.lost_tokens / (sums.saved_tokens + sums.lost_tokens)) > TOLERATED_LOSS:
-        found.append(f"regressions took back {percent(taken)} of the gains")
+        troubles.insert(0, f"regressions took back {taken:.1%} of the gains")
+    return ("tune it", f"{saved}, but {' and '.join(troubles)}.") if troubles else ("pays", f"{saved}.")
+
+
+def _faults(sums: Totals) -> list[str]:
+    found = []
     if (sums.fail_open_rate or 0) > TOLERATED_FAIL_OPENS:
         found.append(f"{percent(sums.fail_open_rate)} of calls failed open")
     if sums.blocked:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from msgspec import Struct
 
 from rtk_ledger.queries.breakdown import breakdown
-from rtk_ledger.queries.comparison import Row, headline, ranking
+from rtk_ledger.queries.comparison import Row, headline, late_start, ranking
 from rtk_ledger.queries.exclusions import Fix
 from rtk_ledger.queries.filter import Filter
 from rtk_ledger.queries.money import Money, money
@@ -49,6 +49,7 @@ class Report(Struct):
     summary: Summary
     previous: Summary | None
     change_tokens: int | None
+    begins: date | None  # the ledger's first day, if that cuts the week before short
     agents: list[AgentVerdict]
     best: list[Line]
     worst: list[Line]
@@ -79,14 +80,15 @@ def weekly(ledger: Ledger, settings: Settings, week: Week, where: Filter, now: d
             complete=week.sunday < today,
             summary=summary,
             previous=summarize(ledger, previous) if previous and whole.earlier else None,
-            change_tokens=whole.change("saved_tokens"),
+            change_tokens=whole.change("known_saving"),
+            begins=late_start(ledger, previous),
             agents=[AgentVerdict(*_figures(row), *judged[row.name]) for row in agents],
             best=[Line(*_figures(row)) for row in commands[:_LISTED] if row.now.saved_tokens > 0],
             worst=[Line(*_figures(row)) for row in commands[::-1][:_LISTED] if row.now.saved_tokens < 0],
             new_regressions=[each for each in losses.families if each.first_seen >= week.monday],
             surfaces=flagged,
             money=money(ledger, where, settings.prices),
-            actions=_actions(summary, flagged, losses.fix),
+            actions=_actions(whole.now, flagged, losses.fix),
             fix=losses.fix,
         )
 
@@ -99,11 +101,17 @@ def weeks_held(ledger: Ledger, where: Filter) -> list[tuple[Week, Totals]]:
 
 def _figures(row: Row) -> tuple[str, int, int, int | None, float | None, int | None]:
     sums = row.now
-    saved, share = (None, None) if sums.unknown else (sums.saved_tokens, sums.saved_share)
-    return row.name, sums.entries, sums.claimed_tokens, saved, share, row.change("saved_tokens")
+    return (
+        row.name,
+        sums.entries,
+        sums.claimed_tokens,
+        sums.known_saving,
+        sums.saved_share,
+        row.change("known_saving"),
+    )
 
 
-def _actions(summary: Summary, flagged: list[SurfaceHealth], fix: Fix) -> list[str]:
+def _actions(sums: Totals, flagged: list[SurfaceHealth], fix: Fix) -> list[str]:
     repairs = [
         f"Check {label('agent', each.agent)}{'' if each.host == '*' else f' on {each.host}'} "
         f"with rtk-ledger doctor. {each.sentence}"
@@ -113,8 +121,8 @@ def _actions(summary: Summary, flagged: list[SurfaceHealth], fix: Fix) -> list[s
     if fix.families:
         kept = counted(fix.kept_tokens, "token")
         tuning.append(f"Exclude {', '.join(fix.families)} in rtk's config, which would have kept {kept}.")
-    if summary.unproven:
-        unproven = counted(summary.unproven, "command has", "commands have")
+    if sums.unsettled and sums.rtk_rows:
+        unproven = counted(sums.unsettled, "command has", "commands have")
         tuning.append(f"Run rtk-ledger audit: {unproven} no sound baseline.")
     # Taking turns keeps several broken surfaces from crowding out the tuning.
     return [each for pair in zip_longest(repairs, tuning) for each in pair if each][:_MOST_ACTIONS]

@@ -20,9 +20,13 @@ AGENTS = {
 }
 
 STEPS = {
-    "floored": Term("Growth that rtk floored", "Up to 0.45, rtk books an output that grew as 0 saved."),
+    "floored": Term(
+        "Growth that rtk floored", "Up to version 0.45, rtk books an output that grew as 0 saved."
+    ),
     "agent_limit": Term("Past the agent's limit", "Output that the agent would have cut without rtk."),
-    "baseline": Term("Wrong or unproven baselines", "rtk compares with another command than the one asked."),
+    "baseline": Term(
+        "Wrong or unproven baselines", "rtk compares with something else than the model would have received."
+    ),
     "going_back": Term("Going back", "Calls made only to see what rtk had hidden."),
     "token_counting": Term("Token counting", "Real tokens in place of rtk's bytes divided by four."),
 }
@@ -33,7 +37,7 @@ TERMS: dict[str, dict[str, Term]] = {
         "derived": Term("Derived", "The raw output follows from what the model received."),
         "estimated": Term("Estimated", "rtk's baseline, corrected, applied to what the model received."),
         "reported": Term("Reported", "Only rtk's own row: no agent log holds the call."),
-        "unproven": Term("Unproven", "No sound baseline, so neither gain nor loss is booked."),
+        "unproven": Term("Unproven", "No sound baseline, so the filtering counts as neither gain nor loss."),
         "unmeasured": Term("Unmeasured", "It went through rtk, which left no row. The saving is unknown."),
     },
     "outcome": {
@@ -96,7 +100,7 @@ BASES = {
     "no_row": "The command went through rtk, but rtk recorded nothing. A sandbox that hides its history does this.",
 }
 
-# The ranges that rtk advertises, as shares saved.
+# The shares saved that rtk advertises.
 ADVERTISED = {
     "cargo test": "90–99%",
     "git log": "87% (with --stat)",
@@ -104,6 +108,7 @@ ADVERTISED = {
     "git status": "66%",
     "grep": "52% (one file)",
 }
+NOTICE = "The loss is the notice that the agent adds to a rewritten result."
 CANNOT_SEE = (
     "A ledger cannot see how the agent's behaviour changed: whether shorter output cost it a retry, "
     "or spared it one."

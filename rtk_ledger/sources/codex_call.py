@@ -9,8 +9,8 @@ from msgspec import Struct
 from rtk_ledger.records import BYTES_PER_TOKEN, Cause, Outcome, Output
 from rtk_ledger.sources.codex_lines import Item
 from rtk_ledger.sources.codex_script import Script, likeness, without_rtk
-from rtk_ledger.sources.hooks import RTK_NOT_FOUND, failure_cause, ran_outcome
-from rtk_ledger.text.output import describe_output
+from rtk_ledger.sources.hooks import failure_cause, ran_outcome
+from rtk_ledger.text.output import RTK_NOT_FOUND, describe_output
 from rtk_ledger.text.redact import redact
 from rtk_ledger.text.tokens import Tokenizer, byte_length
 

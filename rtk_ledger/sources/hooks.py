@@ -13,7 +13,6 @@ from rtk_ledger.text.family import uses_rtk
 from rtk_ledger.text.rewritable import surely_rewritten
 
 NAMES_RTK = re.compile(r"(?<![A-Za-z])rtk(?![A-Za-z]|[-_]ledger)")
-RTK_NOT_FOUND = re.compile(r"\brtk: (?:command )?not found|command not found: rtk\b")
 
 
 class RtkHook(Struct):

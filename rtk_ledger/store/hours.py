@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from sqlalchemy import Connection, select
 
-from rtk_ledger.records import HOUR
+from rtk_ledger.records import BOOKED_STEPS, HOUR
 from rtk_ledger.store import bulk
 from rtk_ledger.store.tables import entries, entry_hours
 from rtk_ledger.store.totals import ALWAYS
@@ -14,9 +14,7 @@ from rtk_ledger.store.totals import ALWAYS
 _PLACES = {column.name: place for place, column in enumerate(entries.c)}
 _KIND = itemgetter(*(_PLACES[name] for name in ALWAYS))
 _COMMAND, _SESSION, _CALL_ID = (itemgetter(_PLACES[name]) for name in ("command", "session", "call_id"))
-NOTED_STEPS = {
-    name: itemgetter(_PLACES[name]) for name in ("floored", "agent_limit", "baseline", "going_back")
-}
+NOTED_STEPS = {name: itemgetter(_PLACES[name]) for name in BOOKED_STEPS}
 # An id is searched for whole, so its end is enough to rule out nearly every hour.
 ID_END = itemgetter(slice(-5, None))
 

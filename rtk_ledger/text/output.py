@@ -14,6 +14,7 @@ _SHORT_COMMIT = re.compile(
 )
 _STAT_END = re.compile(r"^ \d+ files? changed.{0,80}\n(?=\n(?:--- Changes ---|Changes:)$)", re.MULTILINE)
 _RECALL_KEY = re.compile(r"rtk recall ([0-9a-f]{6,64})|rtk/tee/([\w.-]{1,200})")
+RTK_NOT_FOUND = re.compile(r"\brtk: (?:command )?not found|command not found: rtk\b")
 _MAX_KEYS = 50
 
 
@@ -54,6 +55,7 @@ def describe_output(
         output.stat_bytes = _stat_bytes(shown)
     if "rtk" in shown:
         output.offers = recall_keys(shown)
+        output.no_rtk = "not found" in shown and RTK_NOT_FOUND.search(shown) is not None
     return output
 
 

@@ -30,7 +30,7 @@ def summary(view: DataView) -> Response:
 
 @router.get("/breakdown", openapi_extra=described(list[Group], "by"))
 def groups(view: DataView) -> Response:
-    """Totals for each agent, command, day or other group."""
+    """Totals for each agent, or each command, day or other group that `by` names."""
     by = groupings(view.options.get("by", "agent"))
     found = breakdown(view.site.ledger, view.where, by)
     return _json([group_of(dict(zip(by, key, strict=True)), sums) for key, sums in found.items()])

@@ -6,19 +6,18 @@ Plotly reads markup in every text, so users' words are escaped here.
 
 import textwrap
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 from html import escape
 from itertools import accumulate
 from math import log10
 from typing import Any
-from urllib.parse import urlencode
 
-from rtk_ledger.queries.filter import ANY
 from rtk_ledger.queries.regression_samples import Point
+from rtk_ledger.queries.regressions import KINDS
 from rtk_ledger.queries.summary import bridge
 from rtk_ledger.queries.totals import Totals
 from rtk_ledger.queries.trend import Trend
 from rtk_ledger.queries.wording import STEPS, label
-from rtk_ledger.records import Entry
 from rtk_ledger.text.numbers import percent, short, whole
 from rtk_ledger.text.times import say_days
 from rtk_ledger.web.view import View
@@ -67,11 +66,17 @@ def waterfall(view: View, sums: Totals) -> Figure:
 
 
 def savings(view: View, found: Trend) -> Figure:
-    saved = _over_time(view, found, "", "Net saved", lambda sums: None if sums.unknown else sums.saved_tokens)
-    saved["marker"] = {"color": [_LOSS if (value or 0) < 0 else _GAIN for value in saved["y"]]}
+    saved = _over_time(view, found, "", "Net saved", lambda sums: sums.known_saving)
+    lost = saved | {"name": "Net loss", "y": [y if (y or 0) < 0 else None for y in saved["y"]]}
+    saved["y"] = [y if (y or 0) >= 0 else None for y in saved["y"]]
+    bars = [
+        bar | {"marker": {"color": colour}}
+        for bar, colour in ((saved, _GAIN), (lost, _LOSS))
+        if any(bar["y"])
+    ]
     claimed = _over_time(view, found, "", "rtk's claim", lambda sums: sums.claimed_tokens)
     claimed |= _line(_CLAIM, "circle", found) | {"line": {"color": _CLAIM, "width": 1.5, "dash": "dot"}}
-    return _timeline([saved, claimed], found)
+    return _timeline([*bars, claimed], found, barmode="overlay")
 
 
 def before_and_after(view: View, found: Trend) -> Figure:
@@ -88,10 +93,17 @@ def fail_open_rates(view: View, found: Trend) -> Figure:
     for at, (agent, totals) in enumerate(found.series.items()):
         name = label("agent", agent)
         line = _over_time(
-            view, found, agent, name, lambda sums: sums.fail_open_rate, _rate, agent=agent, cause=ANY
+            view,
+            found,
+            agent,
+            name,
+            lambda sums: sums.fail_open_rate,
+            _rate,
+            agent=agent,
+            outcome="fail_open",
         )
         if any(sums and sums.observed for sums in totals):
-            lines.append(line | _line(_COLOURS[at % 7], _SYMBOLS[at % 7], found))
+            lines.append(line | _line(_COLOURS[at % 7], _SYMBOLS[(at + at // 7) % 7], found))
     return _timeline(lines, found, yaxis={"tickformat": ".1~%", "rangemode": "nonnegative"})
 
 
@@ -109,7 +121,7 @@ def fault_causes(view: View, found: Trend) -> Figure:
     return _timeline(bars, found, barmode="stack")
 
 
-def break_even(points: Iterable[Point]) -> Figure:
+def break_even(view: View, points: Iterable[Point]) -> Figure:
     """A logarithmic axis has no zero, so an empty output stands at one token."""
     groups: dict[str, list[Point]] = {}
     for point in points:
@@ -119,7 +131,7 @@ def break_even(points: Iterable[Point]) -> Figure:
     line = {"x": [0.7, top], "y": [0.7, top], "mode": "lines", "name": "Break-even", "hoverinfo": "skip"}
     traces: list[Figure] = [line | {"line": {"color": "var(--muted)", "width": 1, "dash": "dash"}}]
     for kind, members in sorted(groups.items()):
-        at = ("", "tiny", "agent_limit", "going_back", "grew").index(kind)
+        at = ("", *KINDS).index(kind)
         traces.append(
             {
                 "mode": "markers",
@@ -130,7 +142,7 @@ def break_even(points: Iterable[Point]) -> Figure:
                     f"{_text(p.command)}<br>{whole(p.before_tokens)} to {whole(p.after_tokens)} tokens"
                     for p in members
                 ],
-                "customdata": [entry_url(point) for point in members],
+                "customdata": [view.entry(point) for point in members],
                 "marker": {"color": _COLOURS[at], "symbol": _SYMBOLS[at], "size": 7, "opacity": 0.75},
             }
         )
@@ -146,10 +158,6 @@ def break_even(points: Iterable[Point]) -> Figure:
         "data": traces,
         "layout": {name: axis | {"title": {"text": text}} for name, text in titles.items()},
     }
-
-
-def entry_url(entry: Entry | Point) -> str:
-    return f"/entries/{entry.time_us}/{entry.seq}?{urlencode({'host': entry.host})}"
 
 
 def _over_time(
@@ -193,8 +201,9 @@ def _line(colour: str, symbol: str, found: Trend) -> Figure:
 
 def _timeline(traces: list[Figure], found: Trend, **layout: object) -> Figure:
     axis: Figure = {"type": "date", "tickformat": "%b %Y" if found.interval == "month" else "%-d %b"}
-    if len(found.spans) < 5:
-        # Plotly would otherwise put ticks at hours, and name the same day several times.
+    if 0 < len(found.spans) < 5:
+        # Plotly would otherwise put ticks at hours, and stretch one bar over the page.
+        axis["range"] = [str(found.spans[0].since - timedelta(3)), str(found.spans[-1].until + timedelta(3))]
         axis["tickvals"] = [span.since.isoformat() for span in found.spans]
     return {"data": traces, "layout": {"xaxis": axis, "yaxis": {"rangemode": "tozero"}, **layout}}
 

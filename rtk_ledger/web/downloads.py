@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException
 from fastapi.responses import Response, StreamingResponse
 from msgspec import Struct
 
+from rtk_ledger.errors import BadInput
 from rtk_ledger.queries.audit import Compared, measurements
 from rtk_ledger.queries.breakdown import groupings
 from rtk_ledger.queries.coverage import Footing, Unfiltered, Untouched, footings, unfiltered, untouched
@@ -17,10 +18,11 @@ from rtk_ledger.queries.summary import Step, summarize
 from rtk_ledger.queries.surfaces import SurfaceHealth
 from rtk_ledger.report.csv_export import export_csv
 from rtk_ledger.report.table_csv import records_csv
+from rtk_ledger.web.openapi import described
 from rtk_ledger.web.rendering import SAFE_HEADERS
 from rtk_ledger.web.view import DataView, View
 
-router = APIRouter(include_in_schema=False)
+router = APIRouter(tags=["downloads"], default_response_class=Response)
 
 
 def _bridge(view: View) -> list[Step]:
@@ -44,8 +46,11 @@ TABLES: dict[str, tuple[type[Struct], Callable[[View], Sequence[Struct]]]] = {
 }
 
 
-@router.get("/export.csv")
+@router.get("/export.csv", openapi_extra=described(None, "by", "q"))
 def export(view: DataView) -> StreamingResponse:
+    """The entries, or with `by` their totals."""
+    if "by" in view.options and "q" in view.options:
+        raise BadInput("q searches single entries, and cannot be summed with by.")
     by = groupings(view.options["by"]) if "by" in view.options else []
     pieces = export_csv(view.site.ledger, view.where, by, view.options.get("q", ""))
     # Taken now, so that a fault is an error response and not an empty file.
@@ -54,8 +59,9 @@ def export(view: DataView) -> StreamingResponse:
     return StreamingResponse(chain([first], pieces), headers=attachment(name), media_type="text/csv")
 
 
-@router.get("/tables/{name}.csv")
+@router.get("/tables/{name}.csv", openapi_extra=described(None))
 def table(view: DataView, name: str) -> Response:
+    """One of the pages' other tables."""
     if name not in TABLES:
         raise HTTPException(404, f"There is no such table. There are: {', '.join(TABLES)}.")
     kind, rows = TABLES[name]

@@ -10,6 +10,7 @@ from jinja2 import Environment
 from rtk_ledger.ingest.discovery import places
 from rtk_ledger.queries.entries import extent
 from rtk_ledger.queries.filter import CHOICES, DIMENSIONS
+from rtk_ledger.queries.summary import bridge
 from rtk_ledger.queries.totals import total
 from rtk_ledger.report.templating import environment
 from rtk_ledger.sources.base import Home
@@ -17,7 +18,7 @@ from rtk_ledger.text.times import to_datetime
 from rtk_ledger.web import charts
 from rtk_ledger.web.assets import asset_url
 from rtk_ledger.web.site import Site
-from rtk_ledger.web.view import OWN_PAGES, PERIODS, View
+from rtk_ledger.web.view import OWN_PAGES, RANGES, View
 
 Figures = dict[str, Any]
 
@@ -38,8 +39,8 @@ SAFE_HEADERS = {
 def templates() -> Environment:
     """Compiled now, so that no request waits for it."""
     found = environment()
-    found.globals |= {"asset": asset_url, "charts": charts, "PERIODS": PERIODS, "OWN_PAGES": OWN_PAGES}
-    found.globals |= {"CHOICES": CHOICES, "DIMENSIONS": DIMENSIONS}
+    found.globals |= {"asset": asset_url, "charts": charts, "RANGES": RANGES, "OWN_PAGES": OWN_PAGES}
+    found.globals |= {"CHOICES": CHOICES, "DIMENSIONS": DIMENSIONS, "bridge_of": bridge}
     for name in found.list_templates(extensions=["html", "md"]):
         found.get_template(name)
     return found

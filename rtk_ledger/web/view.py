@@ -10,8 +10,11 @@ from urllib.parse import quote, urlencode
 from fastapi import Depends, Request
 
 from rtk_ledger.errors import BadInput
+from rtk_ledger.queries.comparison import late_start
 from rtk_ledger.queries.filter import NONE, Filter
+from rtk_ledger.queries.regression_samples import Point
 from rtk_ledger.queries.surfaces import SurfaceHealth, surface_health, within
+from rtk_ledger.records import Entry
 from rtk_ledger.text.times import to_micros
 from rtk_ledger.web.site import CurrentSite, Site
 
@@ -22,7 +25,7 @@ class Period(NamedTuple):
     days: int | None
 
 
-PERIODS = {
+RANGES = {
     "7d": Period("7 days", "w", 7),
     "30d": Period("30 days", "m", 30),
     "90d": Period("90 days", "q", 90),
@@ -30,7 +33,7 @@ PERIODS = {
 }
 PAGES_PERIOD = "30d"
 OWN_PAGES = {"agent": "/agents", "host": "/hosts", "family": "/commands"}
-_OPTIONS = ("q", "sort", "page", "size", "by", "format")
+_OPTIONS = ("q", "sort", "page", "size", "by", "format", "on")
 _KNOWN = (*Filter.__struct_fields__, "period", *_OPTIONS)
 _MISTAKEN = {
     "command": "family",
@@ -55,11 +58,11 @@ class View:
     def parse(cls, request: Request, site: Site, default_period: str) -> Self:
         given = _parameters(request)
         where, period = Filter.parse(given), given.get("period", default_period).lower()
-        if period not in PERIODS:
-            raise BadInput(f"period must be one of {', '.join(PERIODS)}; not {period[:40]!r}.")
+        if period not in RANGES:
+            raise BadInput(f"period must be one of {', '.join(RANGES)}; not {period[:40]!r}.")
         if where.since or where.until:
             period = ""
-        elif days := PERIODS[period].days:
+        elif days := RANGES[period].days:
             where = where.but(since=site.today - timedelta(days - 1), until=site.today)
         options = {name: given[name] for name in _OPTIONS if name in given}
         return cls(site, quote(request.scope["path"]), where, period, options)
@@ -73,6 +76,10 @@ class View:
     @property
     def previous(self) -> Filter | None:
         return self.where.previous(self.site.today)
+
+    @property
+    def begins(self) -> date | None:
+        return late_start(self.site.ledger, self.previous)
 
     def surfaces(self) -> list[SurfaceHealth]:
         site = self.site
@@ -104,6 +111,13 @@ class View:
         if not name.strip("."):
             return self.link(f"{OWN_PAGES[dimension]}/", **{dimension: name})
         return self.link(f"{OWN_PAGES[dimension]}/{quote(name, safe='')}", **{dimension: None})
+
+    def entry(self, entry: Entry | Point) -> str:
+        """The filter goes along, so that the entry's page leads back to the same view."""
+        return self.link(f"/entries/{entry.time_us}/{entry.seq}", on=entry.host)
+
+    def whole_calls(self) -> Self:
+        return replace(self, where=self.where.whole_calls())
 
     def download(self, path: str = "/export.csv", **changes: object) -> str:
         """Downloads default to all time, so the dates are spelled out."""
@@ -144,7 +158,13 @@ async def _page_view(request: Request, site: CurrentSite) -> View:
 
 
 async def _data_view(request: Request, site: CurrentSite) -> View:
-    return View.parse(request, site, "all")
+    """A program cannot see that a parameter was ignored, so any that the route does not describe is refused."""
+    view = View.parse(request, site, "all")
+    taken = [parameter["name"] for parameter in request.scope["route"].openapi_extra["parameters"]]
+    for name in request.query_params:
+        if name not in taken and not name.startswith("_"):
+            raise BadInput(f"There is no parameter {name[:40]!r} here. There are: {', '.join(taken)}.")
+    return view
 
 
 PageView = Annotated[View, Depends(_page_view)]

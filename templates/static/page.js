@@ -38,7 +38,10 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") closeMenus(null);
+  if (event.key === "Escape") {
+    event.target.closest(".menu")?.firstElementChild.focus();
+    closeMenus(null);
+  }
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
   const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (!control) return;

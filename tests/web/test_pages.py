@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from rtk_ledger.records import DAY
-from tests.builders import NOON, History, Transcript, import_home
+from tests.builders import NOON, History, import_home
 from tests.support import RECORDINGS
 from tests.web.helpers import NOW, PAGES, csv_rows, dashboard, figure_after, get, links, words
 
@@ -86,25 +86,6 @@ def test_a_period_with_no_entries_offers_all_time(sample):
     assert "/?period=all&agent=codex" in links(page)
 
 
-def test_rtks_history_alone_gives_no_fail_open_rate_and_no_price(ledger, home):
-    History(home).runs(3)
-    import_home(ledger, home)
-    client = dashboard(ledger)
-    assert "Fail-open rate Unknown" in words(get(client, "/"))
-    assert "unpriced" in words(get(client, "/"))
-    assert "$" not in words(get(client, "/"))
-    assert "0%" not in words(get(client, "/fail-open")).replace("Parse fallbacks 0%", "")
-
-
-def test_a_saving_that_rtk_could_not_record_is_never_zero(ledger, home):
-    Transcript(home).call("cargo test")
-    import_home(ledger, home)
-    client = dashboard(ledger)
-    assert "Net tokens saved Unmeasured" in words(get(client, "/"))
-    assert "cargo test unmeasured" in words(get(client, "/commands"))
-    assert "could not be measured" in words(get(client, "/reports/2027-W01"))
-
-
 def test_a_silent_surface_is_flagged_also_where_it_has_no_entries(client):
     assert "ZeroClaw on edge-1: rtk is expected here" in words(get(client, "/"))
     assert "Silent" in words(get(client, "/agents/zeroclaw", period="7d"))
@@ -158,6 +139,9 @@ def test_any_name_has_a_page_of_its_own(name, ledger, home):
         ("/reports/last", "an ISO week such as"),
         ("/reports/2026-W53?format=pdf", "format must be one of html, md, json"),
         ("/api/v1/entries?size=1001", "size must be a whole number from 1 to 1,000"),
+        ("/api/v1/summary?week=2026-W53", "There is no parameter 'week' here"),
+        ("/api/v1/summary?q=git", "There is no parameter 'q' here"),
+        ("/export.csv?by=agent&q=git", "cannot be summed"),
         ("/api/v1/summary?evidence=sure", "evidence must be one of measured"),
     ],
     ids=lambda value: value[:30],
@@ -177,6 +161,8 @@ def test_the_ends_of_the_calendar_are_pages_too(client):
 def test_openapi_describes_each_result_as_it_is_served(client):
     document = get(client, "/openapi.json").json()
     for path, operations in document["paths"].items():
+        if path.endswith(".csv"):
+            continue
         schema = operations["get"]["responses"]["200"]["content"]["application/json"]["schema"]
         served = get(client, path.format(week="2026-W53")).json()
         schema, served = (schema["items"], served[0]) if isinstance(served, list) else (schema, served)

@@ -6,6 +6,7 @@ from fastapi import APIRouter, HTTPException, Path
 from fastapi.responses import HTMLResponse
 
 from rtk_ledger.queries.entries import LAST_PAGE, SORTS, call_of, entry_page
+from rtk_ledger.queries.matching_entries import step_named
 from rtk_ledger.queries.summary import bridge
 from rtk_ledger.web.rendering import Figures, page, render
 from rtk_ledger.web.view import PageView
@@ -21,13 +22,17 @@ def entries(view: PageView) -> HTMLResponse:
 
     def figures() -> Figures:
         found = entry_page(view.site.ledger, view.where, search, sort, number)
-        return {"found": found, "search": search, "sort": sort, "sorts": SORTS}
+        return {"found": found, "search": search, "sort": sort, "sorts": SORTS, "step": step_named(search)}
 
     return page(view, "entries.html", figures)
 
 
 @router.get("/entries/{time_us}/{seq}")
 def entry(view: PageView, time_us: _Key, seq: _Key) -> HTMLResponse:
-    if not (found := call_of(view.site.ledger, view.where.host or "", time_us, seq)):
+    if not (found := call_of(view.site.ledger, view.options.get("on", ""), time_us, seq)):
         raise HTTPException(404, "There is no such entry. A later import may have joined it to its call.")
-    return render(view.site, "entry.html", {"entry": found[0], "others": found[1], "steps": bridge(found[0])})
+    return render(
+        view.site,
+        "entry.html",
+        {"view": view, "entry": found[0], "others": found[1], "steps": bridge(found[0])},
+    )

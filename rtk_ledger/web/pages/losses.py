@@ -32,15 +32,16 @@ def regressions_page(view: PageView) -> HTMLResponse:
 @router.get("/fail-open")
 def fail_open_page(view: PageView) -> HTMLResponse:
     ledger, where = view.site.ledger, view.where
-    faulty = where.but(cause=where.cause or ANY)
+    faulty, rated = where.but(cause=where.cause or ANY), view.whole_calls()
 
     def figures() -> Figures:
         return {
-            "whole": headline(ledger, where, view.previous),
-            "raw": total(ledger, where.but(outcome=where.outcome or "fail_open"), ["after_tokens"]),
-            "rates": trend(ledger, where, _RATES, "agent"),
+            "rated": rated,
+            "whole": headline(ledger, rated.where, rated.previous),
+            "raw": total(ledger, rated.where.but(outcome="fail_open"), ["after_tokens"]),
+            "rates": trend(ledger, rated.where, _RATES, "agent"),
             "causes": trend(ledger, faulty, ["calls"], "cause"),
-            "agents": ranking(ledger, where, "agent", order="entries", measures=_HEALTH),
+            "agents": ranking(ledger, rated.where, "agent", order="entries", measures=_HEALTH),
             "faults": faults(ledger, where),
             "unfiltered": unfiltered(ledger, where),
             "recent": entry_page(ledger, faulty, size=10).entries,

@@ -11,6 +11,7 @@ from rtk_ledger.queries.money import money
 from rtk_ledger.queries.summary import bridge
 from rtk_ledger.queries.totals import SAVINGS
 from rtk_ledger.queries.trend import trend
+from rtk_ledger.queries.verdicts import RULES, verdicts
 from rtk_ledger.web.rendering import Figures, page
 from rtk_ledger.web.view import PageView, View
 
@@ -84,4 +85,7 @@ def _rankings(view: View, measures: tuple[str, ...], **shown: int) -> Figures:
     found = {
         name: ranking(ledger, view.where, name, view.previous, order, measures, shown[name]) for name in shown
     }
-    return {"rankings": found, "shown": shown}
+    judged = (
+        verdicts(ledger, view.where) if "agent" in shown and view.where == view.where.whole_calls() else {}
+    )
+    return {"rankings": found, "shown": shown, "verdicts": judged, "rules": RULES}
