@@ -74,3 +74,19 @@ def test_a_saved_file_of_unknown_origin_does_not_blame_its_reader(session, home)
     session.bash(f"cat {saved}")
     assert charged("--family", "rtk recall") > 0
     assert "Nothing to exclude" in cli("regressions").stdout
+
+
+def test_a_call_of_several_fetches_is_charged_unless_it_does_other_work(session, tokenizer):
+    key = re.search(r"rtk recall (\w+)", session.bash(SEARCH))[1]
+    recalled = session.bash(f"rtk recall {key} | head -5; echo ...; rtk recall {key} | tail -5")
+    session.bash(f"rtk recall {key}; git status")
+    assert charged("--family", "grep") == tokenizer.count(recalled)
+
+
+def test_a_captured_repeat_costs_only_what_the_agent_lets_through(session):
+    (session.project / "README.md").write_text("".join(f"line {number}\n" for number in range(9000)))
+    for line in (SEARCH, f"RTK_DISABLED=1 {SEARCH}"):
+        printed = cli("run", "-c", line, cwd=session.project).stdout
+    assert charged() > 0
+    [entry] = exported("--regression", "going_back")
+    assert (int(entry["before_bytes"]), int(entry["after_bytes"])) == (len(printed) - 30_000, len(printed))

@@ -4,8 +4,9 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from rtk_ledger.accounting.booking import regression_of
+from rtk_ledger.accounting.sizes import shown_to_model
 from rtk_ledger.accounting.slots import Site
-from rtk_ledger.records import LONGEST_CALL, MINUTE, Entry
+from rtk_ledger.records import LONGEST_CALL, MINUTE, Call, Entry
 from rtk_ledger.text.family import step_invocation
 from rtk_ledger.text.output import recall_keys
 from rtk_ledger.text.shell import resolve, steps
@@ -28,21 +29,24 @@ def charge_going_back(booked: Sequence[Booked]) -> None:
         if not site.logged:
             continue
         call, earlier = site.call, recent[site.call.agent, site.call.thread]
-        if len(entries) == 1 and call.ran != "" and _one_pipeline(call.asked):
-            if key := _fetched_key(call.asked):
-                _charge(entries[0], _offering(offered, key, site))
-            elif entries[0].outcome == "bypassed" and (origin := _repeated(site, earlier)):
-                _charge(entries[0], origin)
+        pipelines = _working_pipelines(call)
+        lone_bypass = len(pipelines) == len(entries) == 1 and entries[0].outcome == "bypassed"
+        # Output that is mixed with other work cannot be charged.
+        if (keys := list(map(_fetched_key, pipelines))) and all(keys):
+            for entry in entries:
+                _charge(entry, _offering(offered, _fetched_key(entry.command) or keys[0], site), call)
+        elif lone_bypass and (origin := _repeated(site, earlier)):
+            _charge(entries[0], origin, call)
         if entries[0].outcome in ("rewritten", "direct") and not entries[0].going_back:
             offered.update(dict.fromkeys(call.output.offers, (site, entries)))
         earlier.append((site, entries))
 
 
-def _one_pipeline(command: str) -> bool:
-    """Output that is mixed with other work cannot be charged."""
-    if "rtk" not in command.lower():
-        return False
-    return sum(not step.fed and not step_invocation(step).quiet for step in steps(command)) == 1
+def _working_pipelines(call: Call) -> list[str]:
+    """Empty for a call that never ran or does not mention rtk, since it cannot be going back."""
+    if call.ran == "" or "rtk" not in call.asked.lower():
+        return []
+    return [step.text for step in steps(call.asked) if not step.fed and not step_invocation(step).quiet]
 
 
 def _fetched_key(command: str) -> str:
@@ -75,7 +79,7 @@ def _repeated(site: Site, earlier: deque[Booked]) -> Entry | None:
     return None
 
 
-def _charge(entry: Entry, origin: Entry | None) -> None:
+def _charge(entry: Entry, origin: Entry | None, call: Call) -> None:
     """Without rtk there would have been no such call, so all that it brought is a loss."""
     # With no origin, the reader's own family would take the blame, and be advised for exclusion.
     entry.family = origin.family if origin else _RECALL
@@ -85,7 +89,10 @@ def _charge(entry: Entry, origin: Entry | None) -> None:
         entry.evidence = "unproven"
         return
     entry.evidence = "derived"
-    entry.going_back = -entry.before_tokens
-    entry.before_bytes = entry.before_tokens = 0
-    entry.saved_tokens = -entry.after_tokens
+    # What the agent cut from a captured output never reached the model, and is no loss.
+    cut = max(1 - shown_to_model(call) / call.output.shown_bytes, 0) if call.output.shown_bytes else 0
+    before_tokens = round(entry.after_tokens * cut)
+    entry.going_back = before_tokens - entry.before_tokens
+    entry.before_bytes, entry.before_tokens = round(entry.after_bytes * cut), before_tokens
+    entry.saved_tokens = before_tokens - entry.after_tokens
     entry.regression = regression_of(entry)

@@ -26,15 +26,16 @@ def savings(call: Call, baselines: Sequence[Baseline], rewritten: bool) -> list[
     raw = max(output.printed_bytes + sum(more), 0)
     lines = output.lines * raw // max(output.shown_bytes, 1)
     received = limit.received(raw, failed=call.failed, lines=lines, passes=call.limit_bytes)
+    shown = shown_to_model(call)
     if not sum(more) or (output.cut and received != raw):
         # Cut with rtk and cut without it, to the same size.
         difference = 0
     elif not raw:
-        difference = (limit.empty if not output.wrapper_bytes else 0) - output.shown_bytes
+        difference = (limit.empty if not output.wrapper_bytes else 0) - shown
     elif not output.shown_bytes and output.bytes == limit.empty:
         difference = received - limit.empty
     else:
-        difference = received - output.shown_bytes
+        difference = received - shown
     plain = difference == sum(more)
     # The limit takes from the runs that would have printed more.
     lost = split(
@@ -43,17 +44,26 @@ def savings(call: Call, baselines: Sequence[Baseline], rewritten: bool) -> list[
     shares = [each + loss for each, loss in zip(more, lost, strict=True)]
     scale = body / output.shown_bytes if limit.escapes and output.shown_bytes >= _TELLING_BYTES else 1
     density = _density(output)
+    whole = received == raw and shown == output.shown_bytes and not output.cut
     found = []
     for baseline, share in zip(baselines, shares, strict=True):
         scaled = round(share * scale)
         counted = plain and baseline.more_tokens is not None and not output.estimated
         tokens = round((baseline.more_tokens or 0) * scale if counted else scaled * density)
         # Escaping and stand-ins for empty output correct the baseline; only a cut is the agent's limit.
-        uncut = scaled if received == raw and not output.cut else round(baseline.more_bytes * scale)
+        uncut = scaled if whole else round(baseline.more_bytes * scale)
         found.append(Saving(uncut, scaled, tokens))
     if rewritten and limit.announces_rewrite:
         found[0] = Saving(*map(add, found[0], rewrite_notice(call)))
     return found
+
+
+def shown_to_model(call: Call) -> int:
+    """A log holds the output as the agent cut it, but a capture sees it before that."""
+    output = call.output
+    if not call.captured:
+        return output.shown_bytes
+    return limit_of(call.agent).received(output.shown_bytes, failed=call.failed, lines=output.lines)
 
 
 def rewrite_notice(call: Call) -> Saving:

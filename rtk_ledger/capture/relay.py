@@ -20,7 +20,7 @@ class Relay:
         self.chunks: list[bytes] = []
         self.size = self.lines = 0
         self.error: OSError | None = None
-        self.open = True
+        self.open = self.delivered = True
         self.source, self.sink = os.pipe()
         self._ended, self._tell_ended = os.pipe()
         self._busy = _thread.allocate_lock()
@@ -60,7 +60,8 @@ class Relay:
         try:
             _write_all(self.streams[0], chunk)
         except OSError as error:
-            self.error, chunk = None if error.errno == errno.EPIPE else error, b""
+            self.error = None if error.errno == errno.EPIPE else error
+            self.delivered, chunk = False, b""
         if not chunk:
             # If it is our reader that left, this is how the command learns of it.
             self.open = False

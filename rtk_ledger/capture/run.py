@@ -60,7 +60,6 @@ def run(request: Request, afterwards: Afterwards) -> None:
     environment, call = caller_environment(), _observe(request)
     call.rewrite = ask_rtk(request.command, environment)
     relays = plan_relays()
-    call.opaque = not any(1 in relay.streams for relay in relays)
     try:
         process = _start(request, call, environment, relays)
     except OSError as error:
@@ -86,6 +85,7 @@ def run(request: Request, afterwards: Afterwards) -> None:
             call.background = True
             in_background(partial(_follow, relay))
     call.failed = status != 0
+    call.opaque = not any(1 in relay.streams and relay.delivered for relay in relays)
     if (spool := _record(call, relays)) and not call.opaque:
         in_background(partial(_detached, process, partial(afterwards, call, relays, spool)))
     return end_as(status)

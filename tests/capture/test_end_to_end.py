@@ -1,6 +1,7 @@
 """From a command through the spool to the ledger's entries."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 
 from rtk_ledger.capture.event import Observation
 from rtk_ledger.capture.spool import HOME_SPOOL
-from tests.capture.helpers import calls, eventually, faulty_rtk, measurements, workers_held
+from tests.capture.helpers import RUN, calls, eventually, faulty_rtk, measurements, workers_held
 from tests.support import cli, exported, summary
 
 # The import dies at one step of draining: before it deletes anything, or after some of the events.
@@ -101,3 +102,26 @@ def test_an_import_killed_while_draining_loses_and_doubles_nothing(home, deleted
     cli("import")
     assert sorted(entry["command"] for entry in exported()) == [f"echo {number}" for number in range(5)]
     assert calls(home) == []
+
+
+@pytest.mark.parametrize("agent", ["bot", "zeroclaw", "claude-code"])
+def test_an_output_past_the_agents_limit_both_ways_is_no_regression(agent, home, project):
+    """Without a log the captured size is from before the agent's cut, so the cut must apply to both sides."""
+    for number in range(1900):
+        (project / "src" / f"a_module_with_a_rather_long_name_{number}.py").touch()
+    printed = cli("run", "--agent", agent, "-c", "wc -l src/*", cwd=project).stdout.encode()
+    assert len(printed) > 60_000
+    eventually(lambda: measurements(home))
+    cli("import")
+    [entry] = exported()
+    assert (entry["evidence"], int(entry["after_bytes"])) == ("measured", len(printed))
+    assert (int(entry["saved_tokens"]), int(entry["claimed_tokens"]) > 0) == (0, True)
+
+
+def test_no_saving_is_booked_for_output_whose_reader_left(project):
+    reader, writer = os.pipe()
+    os.close(reader)
+    subprocess.run([*RUN, "--", "ls", "-la", "src"], cwd=project, stdout=writer, check=False)
+    os.close(writer)
+    cli("import")
+    assert [(entry["evidence"], entry["saved_tokens"]) for entry in exported()] == [("unproven", "0")]

@@ -81,6 +81,14 @@ def test_one_call_holds_several_runs_and_shows_their_fault():
     assert merged.rewrite_us == 14
 
 
+@pytest.mark.parametrize("logs", [[], [logged("rtk-ledger run -- ls")]])
+def test_a_run_inside_a_run_is_one_call(logs):
+    line = "rtk-ledger run -- ls"
+    outer = captured(line, 10.2, 11.5, ran=line, outcome="passthrough")
+    [merged] = merge_captures([*logs, outer, captured("ls")])
+    assert (merged.asked, merged.ran, merged.outcome, merged.opaque) == ("ls", "rtk ls", "rewritten", False)
+
+
 def test_a_run_inside_a_script_is_not_counted_beside_the_script():
     [merged] = merge_captures([logged("./check.sh"), captured("git status")])
     assert (merged.asked, merged.opaque, merged.inferred) == ("./check.sh", True, True)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from rtk_ledger.accounting.captures.runs import join_runs
 from rtk_ledger.accounting.captures.timeline import Holder, Timeline, overhang
+from rtk_ledger.accounting.captures.wrapped import wrapped_commands
 from rtk_ledger.records import Call
 
 
@@ -22,8 +23,15 @@ def merge_captures(calls: list[Call]) -> list[Call]:
     ordered = sorted(calls, key=_order)
     logged = [call for call in ordered if not call.captured]
     observed = [call for call in ordered if call.captured and call.call_id]
-    runs = [call for call in ordered if call.captured and not call.call_id]
+    runs = _outermost([call for call in ordered if call.captured and not call.call_id])
     return sorted(join_runs(sorted(_join_by_id(logged, observed), key=_order), runs), key=_order)
+
+
+def _outermost(runs: list[Call]) -> list[Call]:
+    """Where `run` is the agent's shell and the model also types it, one call leaves two captures."""
+    outer = [run for run in runs if wrapped_commands(run.asked)]
+    inner = [run for run in runs if not wrapped_commands(run.asked)]
+    return sorted(join_runs(outer, inner), key=_order) if outer else runs
 
 
 def _order(call: Call) -> tuple[int, str, str, bytes]:
