@@ -16,7 +16,7 @@ from tests.live_session import LiveSession
 from tests.projects import make_project, shell, snapshot
 from tests.support import cli, exported, summary
 
-# No `| head` here: whether rtk writes its row before the pipe breaks is a race.
+# No `| head` here: in the session itself, rtk may not write its row before the pipe breaks.
 GROWING = ["ls src", "git branch", "grep line README.md | tail -1"]
 SCRIPT = [
     *GROWING,

@@ -53,6 +53,15 @@ def test_both_sides_are_exact(command, project, tokenizer):
     assert f'"total_output": {found.rtk_output},' in booked
 
 
+@pytest.mark.parametrize("command", ["grep line README.md", "git log", "ls src"])
+def test_rtks_counts_survive_a_reader_that_leaves_first(command, project, tokenizer):
+    [whole], [piped] = (
+        measure_after_run(each, str(project), tokenizer) for each in (command, f"{command} | head -n 0")
+    )
+    assert (piped.rtk_input, piped.rtk_output) == (whole.rtk_input, whole.rtk_output)
+    assert (piped.raw_bytes, piped.filtered_bytes) == (0, 0)
+
+
 def test_a_compound_command_is_measured_by_pipeline(project, tokenizer):
     found = measure_after_run("ls && cd src && git ls-files && echo && ls", str(project), tokenizer)
     assert [(each.command, each.project) for each in found] == [

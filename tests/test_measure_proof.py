@@ -52,6 +52,7 @@ REFUSED = {
     "rg --hostname-bin=touch a": "rg --hostname-bin",
     "grep -e --pre=touch a": "for an option",
     "grep -- --pre=touch a": "grep --pre",
+    "grep -Rn a .": "grep -Rn",
     "tail -f a": "tail -f",
     "sort -o x a": "sort -o",
     "sort --out=x a": "sort --out",

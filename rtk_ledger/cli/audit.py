@@ -38,6 +38,8 @@ def command(
     if directory and not directory.expanduser().is_dir():
         raise BadInput(f"{printable(str(directory))} is not a folder.")
     with open_ledger(settings) as ledger:
+        if not directory:
+            _import(ledger, settings.host)
         chosen = _choose(ledger, settings.host, directory and directory.expanduser().resolve(), limit)
         _print_skipped(chosen.skipped)
         if not chosen.proven:
@@ -50,18 +52,24 @@ def command(
             typer.confirm("Run them?", abort=True)
         found = _measure(ledger, chosen)
         _print_results(found)
+        if directory:  # only now, so that a long first import does not hold back the result
+            _import(ledger, settings.host)
         _store(ledger, settings.host, found)
 
 
-def _choose(ledger: "Ledger", host: str, directory: Path | None, limit: int) -> "Plan":
+def _import(ledger: "Ledger", host: str) -> None:
     from rtk_ledger.ingest.importer import Importer
     from rtk_ledger.ingest.writer import Labels
-    from rtk_ledger.measure.plan import plan, standard_commands
-    from rtk_ledger.queries.audit import Candidate, frequent_commands
     from rtk_ledger.sources.base import Home
 
     with progress_bar() as progress:
         report_problems(Importer(ledger, Labels(host), progress).home(Home.own()))
+
+
+def _choose(ledger: "Ledger", host: str, directory: Path | None, limit: int) -> "Plan":
+    from rtk_ledger.measure.plan import plan, standard_commands
+    from rtk_ledger.queries.audit import Candidate, frequent_commands
+
     if directory:
         return plan((Candidate(each, str(directory)) for each in standard_commands(directory)), limit)
     return plan(frequent_commands(ledger, host), limit)

@@ -44,8 +44,9 @@ RULES = {
     "tail": _ENDS,
     "wc": Rule("lwcmL", "--lines --words --bytes --chars"),
     # Not -z: rtk 0.x hands grep's options to rg, where it starts decompressors.
+    # Not -R, which unlike -r reads the named pipes and devices that it comes upon.
     "grep": Rule(
-        "EFGPivwxclLnhHoqsrRIab",
+        "EFGPivwxclLnhHoqsrIab",
         f"{_SEARCH_SWITCHES} --recursive --extended-regexp --perl-regexp --no-messages",
         f"{_SEARCH_VALUED} --include --exclude --exclude-dir",
         counts=True,

@@ -44,7 +44,7 @@ def measure(proven: Proven, tokenizer: Tokenizer, limits: Limits = DEFAULT_LIMIT
 
 
 def _measure(proven: Proven, tokenizer: Tokenizer, limits: Limits, scratch: Path) -> Measurement:
-    base = environment(scratch)
+    base, history = environment(scratch), history_path(scratch)
     through_rtk = rtk.rewritten(proven, base, limits)
     environments = [
         git_guard.guarded(git_parts(arguments, proven.directory)[0], base, scratch, limits)
@@ -59,7 +59,13 @@ def _measure(proven: Proven, tokenizer: Tokenizer, limits: Limits, scratch: Path
         return done
 
     raw, filtered = output_of(proven.stages), output_of(through_rtk)
-    rtk_input, rtk_output, claimed = rtk.booked(history_path(scratch))
+    if not rtk.booked(history) and through_rtk[-1][0] != "rtk":
+        # A reader such as `head` can leave before rtk has written its row, so rtk runs again without one.
+        length = [arguments[0] for arguments in through_rtk].index("rtk") + 1
+        run(list(map(Stage, through_rtk[:length], environments)), proven.directory, limits)
+    if len(rows := rtk.booked(history)) != 1:
+        raise Skipped("rtk did not record it as one run")
+    [(rtk_input, rtk_output, claimed)] = rows
     return Measurement(
         time_us=time.time_ns() // 1000,
         project=storable(os.path.realpath(proven.directory)),

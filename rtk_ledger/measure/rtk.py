@@ -39,15 +39,14 @@ def rewritten(proven: Proven, environment: Mapping[str, str], limits: Limits) ->
     return stages
 
 
-def booked(history: Path) -> tuple[int, int, int]:
-    """Return the input, output and saved tokens of the one run in a scratch history."""
+def booked(history: Path) -> list[tuple[int, int, int]]:
+    """Return the input, output and saved tokens of each run in a scratch history."""
     try:
         with closing(sqlite3.connect(history)) as database:
             rows = database.execute("SELECT input_tokens, output_tokens, saved_tokens FROM commands")
-            [(tokens_in, tokens_out, saved)] = rows
-    except (sqlite3.Error, ValueError):
-        raise Skipped("rtk did not record it as one run") from None
-    return int(tokens_in), int(tokens_out), int(saved)
+            return rows.fetchall()
+    except sqlite3.Error:
+        return []
 
 
 def version(environment: Mapping[str, str], limits: Limits) -> str:
