@@ -7,13 +7,11 @@ from typer import Argument, Option
 
 from rtk_ledger.cli.options import with_settings
 from rtk_ledger.cli.terminal import printable
-from rtk_ledger.errors import BadInput
-from rtk_ledger.opening import open_ledger
+from rtk_ledger.opening import open_existing
 from rtk_ledger.text.numbers import size
 
 if TYPE_CHECKING:
     from rtk_ledger.settings import Settings
-    from rtk_ledger.store.ledger import Ledger
 
 
 @with_settings
@@ -28,13 +26,3 @@ def command(
     with open_existing(settings) as ledger:
         back_up(ledger, file, force)
     print(printable(f"Backed up {ledger.name} to {file} ({size(file.expanduser().stat().st_size)})."))
-
-
-def open_existing(settings: "Settings") -> "Ledger":
-    """A mistyped path would otherwise start an empty ledger, and the command would seem to succeed."""
-    from rtk_ledger.store.engine import database_url
-
-    url = database_url(settings.db)
-    if url.get_backend_name() == "sqlite" and not Path(url.database or "").is_file():
-        raise BadInput(f"There is no ledger at {url.database}.")
-    return open_ledger(settings)

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from rtk_ledger.cli.backup import open_existing
 from rtk_ledger.cli.options import with_settings
 from rtk_ledger.cli.terminal import printable
+from rtk_ledger.opening import open_existing
 from rtk_ledger.text.numbers import counted
 
 if TYPE_CHECKING:

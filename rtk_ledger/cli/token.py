@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 from rtk_ledger.cli.options import with_settings
 from rtk_ledger.errors import BadInput
-from rtk_ledger.opening import open_ledger
+from rtk_ledger.opening import open_existing, open_ledger
 
 if TYPE_CHECKING:
     from rtk_ledger.settings import Settings
@@ -53,7 +53,7 @@ def list_(settings: "Settings") -> None:
     def shown(micros: int) -> str:
         return f"{to_datetime(micros, settings.zone):%Y-%m-%d %H:%M}" if micros else "never"
 
-    with open_ledger(settings) as ledger, ledger.peek() as connection:
+    with open_existing(settings) as ledger, ledger.peek() as connection:
         rows = [(each.host, shown(each.created_us), shown(each.used_us)) for each in list_tokens(connection)]
     if not rows:
         print("There are no tokens. `rtk-ledger token create HOST` makes one.")
@@ -71,7 +71,7 @@ def revoke(settings: "Settings", host: Host) -> None:
     from rtk_ledger.ingest.writer import Labels
     from rtk_ledger.store.tokens import revoke_token
 
-    with open_ledger(settings) as ledger, ledger.write() as connection:
+    with open_existing(settings) as ledger, ledger.write() as connection:
         if not revoke_token(connection, Labels(host).host):
             raise BadInput(f"{host!r} has no token. `rtk-ledger token list` shows the hosts that do.")
     print(f"Revoked the token of {host}.")

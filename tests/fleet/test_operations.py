@@ -122,3 +122,9 @@ def test_undoing_brings_back_what_the_logs_still_hold(laptop, home):
     cli("forget", "--project", project, "--undo")
     cli("import")
     assert figures_of(laptop) == before
+
+
+@pytest.mark.parametrize("words", [["token", "list"], ["token", "revoke", "ann"], ["forget"]])
+def test_a_mistyped_ledger_is_not_started_anew(words, tmp_path):
+    assert "There is no ledger" in cli(*words, "--db", tmp_path / "typo.db", status=2).stderr
+    assert not (tmp_path / "typo.db").exists()
