@@ -47,7 +47,7 @@ def footings(ledger: Ledger, where: Filter) -> list[Footing]:
             name,
             sums.entries,
             sums.claimed_tokens,
-            sums.known_saving,
+            sums.saved_tokens or sums.known_saving,
             ratio(sums.entries, entries),
             None if sums.unknown else ratio(moved[name], sum(moved.values())),
         )

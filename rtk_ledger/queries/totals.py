@@ -78,10 +78,10 @@ class Totals(Struct, gc=False):
     @property
     def unknown(self) -> Unknown:
         """Why the saving is not a finding, if it is not."""
-        # With no row of rtk's we see its side costs and none of its gains, which is not a loss.
-        if self.unmeasured and not self.rtk_rows and self.saved_tokens <= 0:
-            return "unmeasured"
-        return "unproven" if self.unsettled >= max(self.rtk_rows, 1) and not self.saved_tokens else ""
+        # Where no gain could have been seen, the side costs that were seen are not a net loss.
+        if self.saved_tokens > 0 or self.rtk_rows > self.unsettled:
+            return ""
+        return "unmeasured" if self.unmeasured and not self.rtk_rows else "unproven" if self.left_out else ""
 
     @property
     def known_saving(self) -> int | None:

@@ -70,7 +70,9 @@ def weekly(ledger: Ledger, settings: Settings, week: Week, where: Filter, now: d
         whole, summary = headline(ledger, where, previous), summarize(ledger, where)
         judged, losses = verdicts(ledger, where), regressions(ledger, where)
         agents = ranking(ledger, where, "agent", previous, "saved", SAVINGS)
-        commands = ranking(ledger, where, "family", previous, "saved", SAVINGS)
+        commands = [
+            row for row in ranking(ledger, where, "family", previous, "saved", SAVINGS) if not row.now.unknown
+        ]
         surfaces = within(surface_health(ledger, settings.surfaces, ended_us), where)
         flagged = [each for each in surfaces if each.flagged]
         return Report(

@@ -25,7 +25,7 @@ STEPS = {
     ),
     "agent_limit": Term("Past the agent's limit", "Output that the agent would have cut without rtk."),
     "baseline": Term(
-        "Wrong or unproven baselines", "rtk compares with something else than the model would have received."
+        "Wrong or unproven baselines", "rtk's baseline is not what the model would have received."
     ),
     "going_back": Term("Going back", "Calls made only to see what rtk had hidden."),
     "token_counting": Term("Token counting", "Real tokens in place of rtk's bytes divided by four."),

@@ -41,7 +41,7 @@ def test_unknown_entries_do_not_dilute_a_share(ledger, home):
     import_home(ledger, home)
     client = dashboard(ledger)
     assert get(client, "/api/v1/summary").json()["saved_share"] == 0.8
-    assert "2 more entries are unknown" in words(get(client, "/"))
+    assert "80% less output, 320 B. Unknown for 2 entries" in words(get(client, "/"))
     assert "for 2 of 3 entries the saving is unknown" in words(get(client, WEEK))
     assert "find unproven" in words(get(client, "/commands"))
 
