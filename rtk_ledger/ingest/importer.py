@@ -13,6 +13,7 @@ from rtk_ledger.ingest.refresh import Progress, refresh, silently
 from rtk_ledger.ingest.writer import Labels, store_evidence
 from rtk_ledger.sources import rtk_gain, rtk_history
 from rtk_ledger.sources.base import Home, Reading
+from rtk_ledger.store import renaming
 from rtk_ledger.store.fact_forms import pack
 from rtk_ledger.store.files import FileState, drop_states, load_states, save_states, take_over
 from rtk_ledger.store.ledger import Ledger
@@ -38,10 +39,16 @@ class Importer:
         self._labels = labels
         self._progress = progress
         self._tokenizer = Tokenizer(ledger.encoding)
+        self._maybe_renamed: list[str] = []
         self.result = Imported()
 
     def home(self, home: Home) -> Imported:
-        return self._files(list(discover(home, self.result.problems)), home)
+        files = list(discover(home, self.result.problems))
+        if self._labels.host_given:
+            with self._ledger.peek() as connection:
+                found = {storable(str(each.path)) for each in files}
+                self._maybe_renamed = renaming.hosts_within(connection, self._labels.host, home.path, found)
+        return self._files(files, home)
 
     def file(self, path: Path) -> Imported:
         """Import one history.db, or saved `rtk gain` output."""
@@ -139,6 +146,9 @@ class Importer:
         with self._ledger.write() as connection:
             facts = [fact for piece in pieces for fact in piece.facts]
             rows = [row for piece in pieces for row in piece.rows]
+            for old in self._maybe_renamed:
+                if renaming.holds_any(connection, old, facts, rows):
+                    renaming.rename(connection, old, labels.host)
             self.result.new += store_evidence(connection, labels, facts, rows)
             save_states(connection, labels.host, list(states.values()))
             if labels.host_given:

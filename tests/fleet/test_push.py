@@ -19,7 +19,7 @@ from rtk_ledger.sources.base import MAX_COUNT, Home
 from rtk_ledger.store import tables
 from rtk_ledger.store.copying import back_up
 from rtk_ledger.store.ledger import Ledger
-from tests.builders import History, Transcript
+from tests.builders import History, Transcript, import_home
 from tests.fleet.helpers import FIRST_DAY, NOON, figures_of, rows_of, serving, token_for, work
 from tests.support import RECORDINGS, open_ledger
 
@@ -213,3 +213,14 @@ def test_what_the_server_imported_itself_is_not_overwritten(team, laptop):
     with pytest.raises(Refused, match="imports its own files as 'laptop'"):
         team.push(laptop, replace=True)
     assert figures_of(team.ledger) == before
+
+
+def test_a_renamed_host_goes_on_pushing_with_its_old_token(team, laptop, home):
+    History(home).run()
+    import_home(laptop, home)
+    team.push(laptop)
+    History(home).run(at=NOON)
+    import_home(laptop, home, host="desk")
+    pushed = Sender(laptop, Server(team.url, team.token), "desk").push()
+    assert (pushed.label, pushed.kept, pushed.unsent_hosts) == ("desk", [], [])
+    assert total(team.ledger, Filter()) == total(laptop, Filter())

@@ -1,0 +1,57 @@
+"""Moves all of a host's evidence to a new name, with what no file holds any more.
+
+Drained captures, measurements and deleted logs are never read again. Left behind, they would be counted
+beside the rows that they belong to.
+"""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from sqlalchemy import Connection, exists, select
+
+from rtk_ledger.records import HOUR, RtkRow
+from rtk_ledger.store import bulk, stale
+from rtk_ledger.store.fact_forms import Packed, pack
+from rtk_ledger.store.facts import load_facts, save_facts
+from rtk_ledger.store.tables import facts, metadata, partitions, rtk_rows, source_files, tokens
+
+# Their identity includes the host.
+_OF_ONE_HOST = ("claim", "measurement")
+
+
+def hosts_within(connection: Connection, host: str, home: Path, found: Collection[str]) -> list[str]:
+    """Return the other hosts for which nothing was read but this home, whose files are `found`."""
+    query = select(source_files.c.host, source_files.c.path).where(source_files.c.host != host)
+    pushing = select(partitions.c.host).where(partitions.c.received == 1).distinct()
+    within = dict.fromkeys(connection.scalars(pushing), False)
+    for other, path in connection.execute(query):
+        within[other] = within.get(other, True) and (path in found or Path(path).is_relative_to(home))
+    return [other for other, inside in within.items() if inside]
+
+
+def holds_any(connection: Connection, host: str, packed: Sequence[Packed], rows: Sequence[RtkRow]) -> bool:
+    """Equal paths prove nothing, since two machines' homes can be mounted in turn at one place."""
+    named = [
+        (facts.c.key, [fact.key for fact in packed]),
+        (rtk_rows.c.time_ns, [row.time_ns for row in rows]),
+    ]
+    return any(
+        connection.scalar(select(exists().where(column.in_(some), column.table.c.host == host)))
+        for column, values in named
+        for some in bulk.in_lists(values)
+    )
+
+
+def rename(connection: Connection, old: str, new: str) -> None:
+    for table, hour in ((facts, facts.c.time_us // HOUR), (rtk_rows, rtk_rows.c.time_ns // (HOUR * 1000))):
+        hours = connection.scalars(select(hour).where(table.c.host == old).distinct()).all()
+        stale.mark(connection, stale.around((new, each) for each in hours))
+    packed = [pack(fact, new) for kind in _OF_ONE_HOST for fact in load_facts(connection, kind, old)]
+    connection.execute(facts.delete().where(facts.c.host == old, facts.c.kind.in_(_OF_ONE_HOST)))
+    for table in (facts, rtk_rows):
+        connection.execute(table.update().where(table.c.host == old).values(host=new))
+    save_facts(connection, new, packed)
+    # Empty days under the old name would be what `push` sends with that name's token.
+    for table in metadata.sorted_tables:
+        if "host" in table.c and table is not tokens:
+            connection.execute(table.delete().where(table.c.host == old))
