@@ -6,8 +6,9 @@ beside the rows that they belong to.
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import Column, Connection, exists, select
 
 from rtk_ledger.records import HOUR, RtkRow
 from rtk_ledger.store import bulk, stale
@@ -31,7 +32,7 @@ def hosts_within(connection: Connection, host: str, home: Path, found: Collectio
 
 def holds_any(connection: Connection, host: str, packed: Sequence[Packed], rows: Sequence[RtkRow]) -> bool:
     """Equal paths prove nothing, since two machines' homes can be mounted in turn at one place."""
-    named = [
+    named: list[tuple[Column[Any], list[Any]]] = [
         (facts.c.key, [fact.key for fact in packed]),
         (rtk_rows.c.time_ns, [row.time_ns for row in rows]),
     ]

@@ -94,6 +94,13 @@ def test_a_run_inside_a_script_is_not_counted_beside_the_script():
     assert (merged.asked, merged.opaque, merged.inferred) == ("./check.sh", True, True)
 
 
+@pytest.mark.parametrize("make", [logged, captured])
+def test_a_run_inside_a_quoted_line_needs_no_agent_to_join(make):
+    outer = make("sh -c 'rtk-ledger run -- git status'", 10, 12, agent="codex")
+    inner, other = (captured(each, agent="unattributed") for each in ("git status", "git diff"))
+    assert [each.key for each in merge_captures([outer, inner, other])] == [outer.key, other.key]
+
+
 @pytest.mark.parametrize(
     "log",
     [

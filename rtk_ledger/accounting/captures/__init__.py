@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from rtk_ledger.accounting.captures.runs import join_runs
 from rtk_ledger.accounting.captures.timeline import Holder, Timeline, overhang
-from rtk_ledger.accounting.captures.wrapped import wrapped_commands
+from rtk_ledger.accounting.captures.wrapped import mentions_run
 from rtk_ledger.records import Call
 
 
@@ -29,8 +29,8 @@ def merge_captures(calls: list[Call]) -> list[Call]:
 
 def _outermost(runs: list[Call]) -> list[Call]:
     """Where `run` is the agent's shell and the model also types it, one call leaves two captures."""
-    outer = [run for run in runs if wrapped_commands(run.asked)]
-    inner = [run for run in runs if not wrapped_commands(run.asked)]
+    outer = [run for run in runs if mentions_run(run.asked)]
+    inner = [run for run in runs if not mentions_run(run.asked)]
     return sorted(join_runs(outer, inner), key=_order) if outer else runs
 
 

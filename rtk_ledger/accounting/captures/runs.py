@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from msgspec.structs import replace
 
 from rtk_ledger.accounting.captures.timeline import SLACK, Holder, Timeline, overhang
-from rtk_ledger.accounting.captures.wrapped import Wrapped, same_words, unwrap
+from rtk_ledger.accounting.captures.wrapped import Wrapped, mentions_run, same_words, unwrap
 from rtk_ledger.records import UNATTRIBUTED, Call, Outcome
 
 # A call that holds several commands takes the first of these that any of them had.
@@ -22,7 +22,9 @@ def join_runs(calls: list[Call], runs: list[Call]) -> list[Call]:
         if holder.call.ran != "":
             for key in {*map(same_words, [holder.call.asked, *(each.command for each in holder.wrapped)])}:
                 timelines[key].holders.append(holder)
-            timelines["" if holder.wrapped else f"agent {holder.call.agent}"].holders.append(holder)
+            timelines["" if mentions_run(holder.call.asked) else f"agent {holder.call.agent}"].holders.append(
+                holder
+            )
     alone: list[Call] = []
     for run in runs:
         words = same_words(run.asked)
@@ -63,13 +65,14 @@ def _fit(holder: Holder, run: Call, words: tuple[str, ...]) -> tuple[tuple[int, 
     elsewhere = bool(call.directory and run.directory) and call.directory != run.directory
     # An agent whose shell is `run` logs the bare command; so does one that never met `run`.
     as_shell = own or (run.agent == UNATTRIBUTED and not elsewhere and call.outcome != "rewritten")
+    quoted = not holder.wrapped and mentions_run(call.asked) and {*words} <= {*same_words(call.asked)}
     place: int | None
     if free:
         expanded, _, place = min(free)
         doubt = int(expanded)
     elif as_shell and not holder.runs and same_words(call.asked) == words:
         doubt, place = 0, -1
-    elif own and not outside and (same_session or not (run.session and call.session)):
+    elif (own or quoted) and not outside and (same_session or not (run.session and call.session)):
         doubt, place = 2, None  # started by a script, whose output the log already counts
     else:
         return None

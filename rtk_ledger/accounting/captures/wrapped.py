@@ -10,6 +10,7 @@ from tree_sitter import Node
 from rtk_ledger.text.shell import steps, syntax_tree, unquoted
 
 _EXPANSION = re.compile(rb"[$`*?~{\[]")
+_MENTION = re.compile(r"""rtk[-_]ledger[\s"'\\]+run\b""")
 _OPERATOR = re.compile(r"[;&|\n]")
 
 
@@ -22,8 +23,13 @@ class Wrapped(Struct, frozen=True, gc=False):
     repeated: bool
 
 
+def mentions_run(line: str) -> bool:
+    """True also where the parser cannot see the wrapper, as in `sh -c 'rtk-ledger run ...'`."""
+    return "ledger" in line and bool(_MENTION.search(line))
+
+
 def wrapped_commands(line: str) -> list[Wrapped]:
-    if "ledger" not in line or "run" not in line:
+    if not mentions_run(line):
         return []
     source = line.encode(errors="replace")
     repeated = any(step.repeated or "xargs" in step.words for step in steps(line))
