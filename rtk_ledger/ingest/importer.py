@@ -40,6 +40,7 @@ class Importer:
         self._progress = progress
         self._tokenizer = Tokenizer(ledger.encoding)
         self._maybe_renamed: list[str] = []
+        self._without_logs = False
         self.result = Imported()
 
     def home(self, home: Home) -> Imported:
@@ -59,6 +60,7 @@ class Importer:
         except OSError as error:
             self.result.problems.append(f"{path}: {error.strerror or error}")
             return self.result
+        self._without_logs = True
         return self._files([look_at(rtk_history.SOURCE, path.absolute())], Home(path.parent))
 
     def gain(self, file: BinaryIO, name: str) -> Imported:
@@ -149,6 +151,13 @@ class Importer:
             for old in self._maybe_renamed:
                 if renaming.holds_any(connection, old, facts, rows):
                     renaming.rename(connection, old, labels.host)
+            moves_rows_alone = self._without_logs and labels.host_given and rows
+            if moves_rows_alone and (old := renaming.logged_elsewhere(connection, labels.host, rows)):
+                # Parted from their calls, they would count a second time.
+                labels = replace(labels, host_given=False)
+                self.result.advice = (
+                    f"Rows that {old} holds beside its logs stay there. --home with --host moves both."
+                )
             self.result.new += store_evidence(connection, labels, facts, rows)
             save_states(connection, labels.host, list(states.values()))
             if labels.host_given:

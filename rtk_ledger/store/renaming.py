@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import Column, Connection, exists, select
 
-from rtk_ledger.records import HOUR, RtkRow
+from rtk_ledger.records import HOUR, LONGEST_CALL, RtkRow
 from rtk_ledger.store import bulk, stale
 from rtk_ledger.store.fact_forms import Packed, pack
 from rtk_ledger.store.facts import load_facts, save_facts
@@ -41,6 +41,19 @@ def holds_any(connection: Connection, host: str, packed: Sequence[Packed], rows:
         for column, values in named
         for some in bulk.in_lists(values)
     )
+
+
+def logged_elsewhere(connection: Connection, host: str, rows: Sequence[RtkRow]) -> str | None:
+    """Return another host that holds some of these rows, and calls of their time that may have claimed them."""
+    times = [row.time_ns // 1000 for row in rows]
+    near = facts.c.time_us.between(min(times) - LONGEST_CALL, max(times))
+    query = (
+        select(facts.c.host)
+        .where(facts.c.kind.in_(["call", "capture"]), facts.c.host != host, near)
+        .distinct()
+    )
+    others = connection.scalars(query).all()
+    return next((other for other in others if holds_any(connection, other, (), rows)), None)
 
 
 def rename(connection: Connection, old: str, new: str) -> None:
