@@ -92,7 +92,7 @@ def _options(sites: Sequence[Site], rows: Sequence[RtkRow]) -> dict[int, list[Op
         for slot in site.slots:
             for at in range(bisect_left(times, site.since_us), bisect_right(times, site.until_us)):
                 row = rows[at]
-                if (text := _text_fit(slot, row)) and (place := _directory_fit(slot.directory, row.project)):
+                if (place := _directory_fit(slot.directory, row.project)) and (text := _text_fit(slot, row)):
                     size = abs(row.output_tokens * BYTES_PER_TOKEN - site.call.output.printed_bytes)
                     sure = slot.certain and not site.call.background
                     options[at].append(((text, place, size <= _SIZE_SLACK, sure), site, slot))
@@ -121,13 +121,15 @@ def _kin(family: str) -> str:
     return _KIN.get(family, family)
 
 
-def _operands(words: Sequence[str]) -> list[str]:
+@lru_cache(maxsize=4096)
+def _operands(words: tuple[str, ...]) -> list[str]:
     pieces = (
         piece.strip("'\"").removeprefix("./").rstrip("/") for word in words[1:] for piece in word.split()
     )
     return [piece for piece in pieces if not _NO_OPERAND.fullmatch(piece)]
 
 
+@lru_cache(maxsize=4096)
 def _directory_fit(expected: str, actual: str) -> int:
     """rtk resolves links and uses the system's own spelling; a log need not, so the last name may agree alone."""
     if expected == actual and actual:
