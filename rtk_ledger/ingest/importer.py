@@ -152,11 +152,11 @@ class Importer:
                 if renaming.holds_any(connection, old, facts, rows):
                     renaming.rename(connection, old, labels.host)
             moves_rows_alone = self._without_logs and labels.host_given and rows
-            if moves_rows_alone and (old := renaming.logged_elsewhere(connection, labels.host, rows)):
+            if moves_rows_alone and (owner := renaming.logged_elsewhere(connection, labels.host, rows)):
                 # Parted from their calls, they would count a second time.
                 labels = replace(labels, host_given=False)
                 self.result.advice = (
-                    f"Rows that {old} holds beside its logs stay there. --home with --host moves both."
+                    f"Rows that {owner} holds beside its logs stay there. --home with --host moves both."
                 )
             self.result.new += store_evidence(connection, labels, facts, rows)
             save_states(connection, labels.host, list(states.values()))
