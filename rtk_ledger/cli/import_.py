@@ -99,7 +99,9 @@ def _print_found(result: "Imported", ledger: "Ledger", home: "Home") -> None:
     new = [counted(result.new[kind], noun) for kind, noun in _NEW.items() if result.new[kind]]
     print(f"New: {', '.join(new) or 'nothing'}.")
     sums = total(ledger, Filter(), SAVINGS)
-    saved = f"The saving is {sums.unknown}" if sums.unknown else f"Net saved: {whole(sums.saved_tokens)} tokens"
+    saved = (
+        f"The saving is {sums.unknown}" if sums.unknown else f"Net saved: {whole(sums.saved_tokens)} tokens"
+    )
     print(
         f"The ledger holds {counted(sums.calls, 'call')}. {saved}; rtk claims {whole(sums.claimed_tokens)}."
     )
