@@ -8,7 +8,7 @@ from datetime import date
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, select, tuple_
 
 from rtk_ledger.queries.filter import Filter
 from rtk_ledger.queries.matching_entries import conditions, is_faulty, period, stretches
@@ -63,10 +63,13 @@ class Pager:
             query = self._sorted(Filter(), figure).where((entries.c.time_us + 0).between(start, end - 1))
             return self._rows(query.offset(skip).limit(limit))
         if where.family is None and where.project is None and not is_faulty(where):
-            walk = select(figure).order_by(figure.desc() if descending else figure)
-            edge = self._connection.scalar(walk.offset(WALKED + _WALKED_FOR_EACH * (skip + limit)).limit(1))
-            if edge is not None:
-                query = self._sorted(where, figure).where(figure > edge if descending else figure < edge)
+            # Many entries can tie on the figure, so the walk's edge is a time as well.
+            columns = figure, entries.c.time_us
+            walk = select(*columns).order_by(*(each.desc() if descending else each for each in columns))
+            for edge in self._rows(walk.offset(WALKED + _WALKED_FOR_EACH * (skip + limit)).limit(1)):
+                query = self._sorted(where, figure).where(
+                    tuple_(*columns) > edge if descending else tuple_(*columns) < edge
+                )
                 if len(rows := self._rows(query.offset(skip).limit(limit))) == limit:
                     return rows
         query = self._within(self._sorted(where.but(since=None, until=None), figure + 0)).limit(skip + limit)
