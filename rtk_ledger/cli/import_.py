@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from rtk_ledger.settings import Settings
     from rtk_ledger.sources.base import Home
     from rtk_ledger.store.ledger import Ledger
+    from rtk_ledger.text.tokens import Tokenizer
 
 _NEW = {
     "row": "rtk row",
@@ -43,9 +44,8 @@ def command(
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only problems.")] = False,
 ) -> None:
     """Read rtk's history and your agents' logs into the ledger."""
-    from rtk_ledger.ingest.importer import Importer
-    from rtk_ledger.ingest.writer import Labels
-    from rtk_ledger.sources.base import Home
+    from rtk_ledger.ingest.preloading import preloaded
+    from rtk_ledger.text.tokens import DEFAULT_ENCODING
 
     files = list(what or [])
     for word in ("rtk", "gain"):
@@ -57,11 +57,31 @@ def command(
     for name in files:
         if name != "-" and (not Path(name).exists() or Path(name).is_dir()):
             raise BadInput(f"{name} is not a file. For a folder that holds agents' files, use --home.")
+    with preloaded(settings.encoding or DEFAULT_ENCODING) as tokenizer:
+        result = _import(settings, tokenizer, files, home, host, agent, quiet)
+    report_problems(result)
+    if result.problems:
+        raise typer.Exit(1)
+
+
+def _import(
+    settings: "Settings",
+    tokenizer: "Tokenizer",
+    files: list[str],
+    home: Path | None,
+    host: str | None,
+    agent: str,
+    quiet: bool,
+) -> "Imported":
+    from rtk_ledger.ingest.importer import Importer
+    from rtk_ledger.ingest.writer import Labels
+    from rtk_ledger.sources.base import Home
+
     labels = Labels(settings.host if host is None else host, host is not None, agent)
     place = Home(home.expanduser().absolute()) if home else Home.own()
     with open_ledger(settings) as ledger:
         with progress_bar() as progress:
-            importer = Importer(ledger, labels, progress)
+            importer = Importer(ledger, labels, progress, tokenizer)
             for name in files:
                 if name == "-":
                     importer.gain(sys.stdin.buffer, "standard input")
@@ -71,9 +91,7 @@ def command(
                 importer.home(place)
         if not quiet and (importer.result.files or not importer.result.problems):
             _print_found(importer.result, ledger, place)
-    report_problems(importer.result)
-    if importer.result.problems:
-        raise typer.Exit(1)
+    return importer.result
 
 
 def report_problems(result: "Imported") -> None:

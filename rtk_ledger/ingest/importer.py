@@ -34,11 +34,19 @@ class Imported:
 
 
 class Importer:
-    def __init__(self, ledger: Ledger, labels: Labels, progress: Progress = silently) -> None:
+    def __init__(
+        self,
+        ledger: Ledger,
+        labels: Labels,
+        progress: Progress = silently,
+        tokenizer: Tokenizer | None = None,
+    ) -> None:
         self._ledger = ledger
         self._labels = labels
         self._progress = progress
-        self._tokenizer = Tokenizer(ledger.encoding)
+        self._tokenizer = (
+            tokenizer if tokenizer and tokenizer.name == ledger.encoding else Tokenizer(ledger.encoding)
+        )
         self._maybe_renamed: list[str] = []
         self._without_logs = False
         self.result = Imported()

@@ -67,6 +67,7 @@ class Reader:
         size = sum(found.size for found, cursor in self.files if not (found.source.streams and cursor))
         if size <= _PARALLEL_BYTES and not any(task[0].until for task in tasks):
             return 0
+        self.tokenizer.keep_local()
         if any(found.source.counts_tokens for found, _ in self.files):
             # Loaded before the fork, the vocabulary is shared.
             self.tokenizer.count("")

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
@@ -45,6 +46,9 @@ class Tokenizer:
             "Go online once, or set TIKTOKEN_CACHE_DIR to a folder that holds it, and import again."
         )
 
+    def keep_local(self) -> None:
+        """From now on, count in this process and hold no other."""
+
     def count(self, text: str) -> int:
         if not self.exact or self._encoding is None:
             return -(-byte_length(text) // BYTES_PER_TOKEN)
@@ -66,9 +70,17 @@ def known_encoding(name: str) -> str:
     return name
 
 
-def _load(name: str, seconds: float) -> "Encoding | None":
+def has_downloads() -> bool:
+    return any(Path(_cache_folder()).glob("*"))
+
+
+def _cache_folder() -> str:
     # tiktoken's own default is the temporary folder, which would mean a download after every clean-up.
-    os.environ.setdefault("TIKTOKEN_CACHE_DIR", str(user_cache_path("rtk-ledger") / "tiktoken"))
+    return os.environ.get("TIKTOKEN_CACHE_DIR") or str(user_cache_path("rtk-ledger") / "tiktoken")
+
+
+def _load(name: str, seconds: float) -> "Encoding | None":
+    os.environ["TIKTOKEN_CACHE_DIR"] = _cache_folder()
     import tiktoken
 
     known_encoding(name)
