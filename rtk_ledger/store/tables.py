@@ -92,7 +92,8 @@ class StoredEntry(SQLModel, table=True):
         Index("entries_project", "project", "time_us", "host", "seq", "saved_tokens", "after_tokens"),
         Index("entries_saved", "saved_tokens"),
         Index("entries_after", "after_tokens"),
-        Index("entries_faults", "time_us", sqlite_where=text(FAULTY), postgresql_where=text(FAULTY)),
+        # The migration makes it partial on PostgreSQL too. Saying so here would load that dialect at every start.
+        Index("entries_faults", "time_us", sqlite_where=text(FAULTY)),
         _CLUSTERED,
     )
     time_us: int = _int(key=True)
