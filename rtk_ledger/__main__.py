@@ -16,9 +16,7 @@ def main() -> None:
             run(request, complete)
 
     # Loading the libraries makes many objects and no garbage, and collecting took a quarter of a short command.
-    # A server keeps the usual short pauses, since one long one would fall on some request.
-    if not {"serve", "demo"} & set(sys.argv):
-        gc.set_threshold(1_000_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
 
     from rtk_ledger.cli.app import main as run_cli

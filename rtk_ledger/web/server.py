@@ -8,6 +8,7 @@ import signal
 import socket
 import sys
 import threading
+import time
 from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any
@@ -26,6 +27,7 @@ from rtk_ledger.web.ingest import ingest_router
 from rtk_ledger.web.site import ImportStatus, Site
 from rtk_ledger.web.watcher import Watcher
 
+_COLLECT_SECONDS = 30
 _OPTIONS: dict[str, Any] = {
     "log_level": "warning",
     "server_header": False,
@@ -52,7 +54,9 @@ def serve(
         with suppress(KeyboardInterrupt), Watcher(site) if watch else nullcontext():
             print(f"Serving {ledger.name} at {_address(listener)} (Ctrl+C stops it)", flush=True)
             if workers == 1:
-                uvicorn.Server(uvicorn.Config(guarded_app(site, access), **_OPTIONS)).run([listener])
+                app = guarded_app(site, access)
+                _collect_by_the_clock()
+                uvicorn.Server(uvicorn.Config(app, **_OPTIONS)).run([listener])
             else:
                 factory = partial(_worker_app, settings, access, sample, watch)
                 # A worker needs seconds to load on a busy machine, and must not be taken for hung meanwhile.
@@ -67,14 +71,27 @@ def guarded_app(site: Site, access: Access) -> FastAPI:
     app.include_router(operations.router)
     app.include_router(ingest_router())
     app.add_middleware(Guard, access=access)
-    # Otherwise some request pays for the collector's walk through all that start-up has loaded.
-    gc.freeze()
     return app
 
 
 def _worker_app(settings: Settings, access: Access, sample: bool, watching: bool) -> FastAPI:
     threading.Thread(target=_leave_with_parent, daemon=True).start()
-    return guarded_app(Site(open_ledger(settings), settings, sample, ImportStatus(watching)), access)
+    app = guarded_app(Site(open_ledger(settings), settings, sample, ImportStatus(watching)), access)
+    _collect_by_the_clock()
+    return app
+
+
+def _collect_by_the_clock() -> None:
+    """A full collection takes as long as several pages. Started by allocation, it always falls within a request."""
+
+    def collect() -> None:
+        while True:
+            time.sleep(_COLLECT_SECONDS)
+            gc.collect()
+
+    gc.freeze()
+    gc.set_threshold(700, 10, 2**30)
+    threading.Thread(target=collect, daemon=True).start()
 
 
 def _leave_with_parent() -> None:
