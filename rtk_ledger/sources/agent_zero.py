@@ -54,7 +54,10 @@ def _call(chat: str, command: Command, results: dict[str, dict[str, Any]], readi
         shown += text.removesuffix(closing)
     printed = len(shown) + int(removed[1]) if (removed := _REMOVED.search(shown)) else None
     asked, rewritten = redact(asked_command(first)), was_rewritten(first)
-    whole = len(echoed_command(first)) <= ECHO_CHARS
+    # Folded onto one line, several commands read as one, and a here-document's body would escape masking.
+    whole = len(echoed_command(first)) <= ECHO_CHARS and not (
+        rewritten and "\n" in asked_command(first).strip()
+    )
     time_us, latest_us = plausible(first.timestamp * SECOND), plausible(last.timestamp * SECOND)
     call_id = storable(first.id or str(time_us))
     call = Call(
@@ -92,7 +95,7 @@ def read(reading: Reading) -> Iterator[Batch]:
         raise ValueError(f"not an Agent Zero chat: {error}") from error
     results: dict[str, dict[str, Any]] = {}
     calls: dict[str, tuple[Call, bool]] = {}
-    with Damage(reading, "items") as damage:
+    with Damage(reading, "item") as damage:
         for agent in chat.agents:
             with damage.skipping("history"):
                 results.update(msgspec.convert(json.loads(agent.history or "{}"), Record).tool_results())

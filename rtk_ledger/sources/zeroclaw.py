@@ -5,6 +5,7 @@ ZeroClaw has no rtk integration, so only the command's text or a row of rtk's sh
 """
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -24,6 +25,8 @@ AGENT = "zeroclaw"
 _LIMIT_BYTES = 50_000
 _EMPTY, _ERROR = "(no output)", "Error: "
 _REFUSED = "Error: Command not allowed by security policy"
+_ESCAPE = re.compile(r'\\([nt"\\])')
+_CONTROLS = {"n": "\n", "t": "\t"}
 
 
 class _Origin(Struct, gc=False):
@@ -141,8 +144,9 @@ def _command(arguments: str) -> str:
     try:
         return str(json.loads(arguments)["command"])
     except (ValueError, KeyError, TypeError, RecursionError):
-        # ZeroClaw masks secrets in the encoded text, which can break its quoting.
-        return arguments.partition('"command":"')[2].removesuffix('"}')
+        # ZeroClaw masks secrets in the encoded text, which can break its quoting. Our masking needs its lines.
+        encoded = arguments.partition('"command":"')[2].removesuffix('"}')
+        return _ESCAPE.sub(lambda escape: _CONTROLS.get(escape[1], escape[1]), encoded)
 
 
 def zeroclaw_folder(home: Home) -> Path:
