@@ -33,6 +33,7 @@ Evidence = Literal["measured", "derived", "estimated", "reported", "unproven", "
 Regression = Literal["", "tiny", "agent_limit", "going_back", "grew"]
 # How rtk handled a run. `failed` is a parse failure whose fallback did not start.
 RowMode = Literal["filter", "passthrough", "bypass", "fallback", "failed"]
+PARSE_FAILURES: tuple[RowMode, ...] = ("fallback", "failed")
 # The rule that gave an entry its before; queries/wording.py says each in a sentence.
 Basis = Literal[
     "measurement",

@@ -8,7 +8,7 @@ from rtk_ledger.accounting.measurements import Measurements
 from rtk_ledger.accounting.row_entries import row_entry
 from rtk_ledger.accounting.sizes import Saving, rewrite_notice, savings
 from rtk_ledger.accounting.slots import Run, Site
-from rtk_ledger.records import Basis, Entry, Evidence, Outcome
+from rtk_ledger.records import PARSE_FAILURES, Basis, Entry, Evidence, Outcome
 from rtk_ledger.text.family import command_family, step_invocation
 from rtk_ledger.text.shell import steps
 
@@ -149,7 +149,7 @@ def _of_run(whole: Entry, run: Run, alone: bool) -> Entry:
     entry.directory = run.row.project if run.row.project != whole.project else ""
     if not alone:
         entry.command = run.slot.asked.text
-    if run.row.mode in ("fallback", "failed"):
+    if run.row.mode in PARSE_FAILURES:
         entry.outcome = "fail_open" if run.row.mode == "fallback" else "blocked"
         entry.cause, entry.inferred = "parse_fallback", 0
     elif run.row.mode == "bypass":

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rtk_ledger.accounting.slots import Run, Site, Slot
-from rtk_ledger.records import BYTES_PER_TOKEN, RtkRow
+from rtk_ledger.records import BYTES_PER_TOKEN, PARSE_FAILURES, RtkRow
 from rtk_ledger.text.family import Invocation, invocation
 
 RowId = tuple[int, int, int, int]
@@ -101,7 +101,7 @@ def _options(sites: Sequence[Site], rows: Sequence[RtkRow]) -> dict[int, list[Op
 
 def _text_fit(slot: Slot, row: RtkRow) -> int:
     found = row_invocation(row.command)
-    if row.mode in ("fallback", "failed") and slot.ran.through_rtk:
+    if row.mode in PARSE_FAILURES and slot.ran.through_rtk:
         # Such a row holds rtk's own arguments, which may begin with a subcommand that this release lacks.
         as_typed = row_invocation(f"rtk {row.command}")
         if (as_typed.words, as_typed.bypassed) == (slot.ran.words, slot.ran.bypassed):

@@ -8,7 +8,16 @@ from rtk_ledger.accounting.limits import limit_of
 from rtk_ledger.accounting.match import row_invocation
 from rtk_ledger.accounting.measurements import Measurements
 from rtk_ledger.accounting.slots import Slot
-from rtk_ledger.records import BYTES_PER_TOKEN, UNATTRIBUTED, Claim, Entry, Outcome, RowMode, RtkRow
+from rtk_ledger.records import (
+    BYTES_PER_TOKEN,
+    PARSE_FAILURES,
+    UNATTRIBUTED,
+    Claim,
+    Entry,
+    Outcome,
+    RowMode,
+    RtkRow,
+)
 
 DAILY_CLAIM = "(daily claim)"
 # Below every row's number, so that it is no row's twin.
@@ -62,7 +71,7 @@ def row_entry(
     book_claim(entry, row, raw - printed, before - after)
     if before_tokens < after_tokens:
         entry.regression = regression_of(entry)
-    if row.mode in ("fallback", "failed"):
+    if row.mode in PARSE_FAILURES:
         entry.cause = "parse_fallback"
     return entry
 

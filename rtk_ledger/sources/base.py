@@ -69,7 +69,5 @@ class Source:
     watched: Callable[[Path], Iterable[Path]] = itself  # a change in any of these means reading again
     streams: bool = False  # its files can outgrow memory, so they are stored batch by batch
     counts_tokens: bool = True
-    split: Callable[[Reading], list[str]] | None = (
-        None  # cursors that cut a stream into parts to read at once
-    )
+    split: Callable[[Reading], list[str]] | None = None  # cursors that cut a stream into parts
     stored: Callable[[Reading], None] | None = None  # called once all of a reading is committed

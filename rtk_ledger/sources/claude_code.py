@@ -33,6 +33,8 @@ _EXIT_CODE = re.compile(r"Exit code \d+\n?")
 _PREVIEW = re.compile(r"<persisted-output>\nOutput too large \((\d{1,9}(?:\.\d+)?) ?([KMG])B\)")
 _SHORTENED = re.compile(r"\n\.\.\. \[(\d{1,10}) characters truncated\] \.\.\.\n")
 _SAVED_FILE = re.compile(r"tool-results[/\\]+([\w-]+)")
+# Clients that predate `toolDenialKind` say it only in the result.
+_REFUSALS = ("Permission to use Bash", "The user doesn't want to proceed", "This command requires approval")
 
 
 class _Asked(Struct):
@@ -188,10 +190,6 @@ class _Transcript:
         return describe_output(
             text, command, self._tokenizer, shown=shown, wrapper=wrapper, printed_bytes=printed
         )
-
-
-# Clients that predate `toolDenialKind` say it only in the result.
-_REFUSALS = ("Permission to use Bash", "The user doesn't want to proceed", "This command requires approval")
 
 
 def _blocks(message: Message) -> list[Block]:

@@ -1,13 +1,14 @@
 """Reads another program's SQLite database without ever locking out or disturbing that program."""
 
+import os
 import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
-from types import TracebackType
 from typing import Any, Self
+from urllib.parse import quote
 
 _WAL_FORMAT = b"\x02\x02"
 
@@ -30,15 +31,16 @@ class ForeignDatabase:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         if self._copy:
             self._copy.cleanup()
 
     @property
     def copied(self) -> bool:
         return self._copy is not None
+
+    def is_empty(self) -> bool:
+        return not self.query("SELECT 1 FROM sqlite_master")
 
     def columns(self, table: str) -> set[str]:
         """Return the table's column names, or nothing when there is no such table."""
@@ -82,6 +84,8 @@ class ForeignDatabase:
         self._path = Path(self._copy.name, self._path.name)
 
     def _run(self, mode: str, sql: str, parameters: Sequence[object]) -> list[Any]:
-        with closing(sqlite3.connect(f"{self._path.as_uri()}?{mode}", uri=True, timeout=10)) as connection:
+        # Not `as_uri`: it makes the server of a Windows share an authority, which SQLite refuses.
+        uri = f"file:{quote(os.fsencode(self._path))}?{mode}"
+        with closing(sqlite3.connect(uri, uri=True, timeout=10)) as connection:
             connection.text_factory = lambda data: data.decode(errors="replace")
             return connection.execute(sql, parameters).fetchall()

@@ -127,10 +127,8 @@ def read(reading: Reading) -> Iterator[Batch]:
     read_lines(reading, _LINE, chat.take)
     calls, settings = list(chat.calls.values()), gemini_folder(reading.home) / "settings.json"
     if calls:
-        last, hooked = (
-            max(turn.time_us for turn in chat.turns.values()),
-            hooks.find_hook(settings, "BeforeTool"),
-        )
+        last = max(turn.time_us for turn in chat.turns.values())
+        hooked = hooks.find_hook(settings, "BeforeTool")
         since = hooks.installed_since(settings, reading.path, last) if hooked else None
         hooks.settle(calls, since, excluded_commands(reading.home))
     yield Batch([*calls, *chat.turns.values()])

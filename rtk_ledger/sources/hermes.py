@@ -42,9 +42,9 @@ _MODEL_USAGE = """
 
 
 def read(reading: Reading) -> Iterator[Batch]:
-    with ForeignDatabase(reading.path) as database, Damage(reading, "messages") as damage:
+    with ForeignDatabase(reading.path) as database, Damage(reading, "message") as damage:
         if not (columns := database.columns("messages")) or not database.columns("sessions"):
-            if database.query("SELECT 1 FROM sqlite_master"):
+            if not database.is_empty():
                 raise ValueError("not a Hermes database: it has no sessions and messages")
             return
         # Ids start again in a new database, so the cursor holds only while its row still has its time.

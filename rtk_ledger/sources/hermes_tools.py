@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import warnings
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -68,12 +69,15 @@ def requests(tool_calls: str) -> Iterator[Request]:
 
 def _commands_in(code: str) -> list[str]:
     try:
-        nodes = list(ast.walk(ast.parse(code))) if "terminal(" in code else []
+        # The compiler's warnings are about the model's code, and would be printed as if they were ours.
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(code))) if "terminal(" in code else []
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
     calls = [
         node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "terminal"
     ]
+    calls.sort(key=lambda call: (call.lineno, call.col_offset))
     given = [(*call.args, *(each.value for each in call.keywords if each.arg == "command")) for call in calls]
     return [str(first.value) for first, *_ in filter(None, given) if isinstance(first, ast.Constant)]
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 import msgspec
 
 from rtk_ledger.sources.base import Reading
+from rtk_ledger.sources.damage import Damage
 
 T = TypeVar("T")
 
@@ -21,8 +22,7 @@ def read_lines(reading: Reading, decoder: msgspec.json.Decoder[T], take: Callabl
 
     An unfinished last line is no problem: the file will have changed by the next import.
     """
-    damaged, first = 0, ""
-    with reading.path.open("rb", buffering=1 << 18) as file:
+    with reading.path.open("rb", buffering=1 << 18) as file, Damage(reading, "line") as damage:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
             try:
                 if len(line) == MAX_LINE_BYTES:
@@ -40,10 +40,7 @@ def read_lines(reading: Reading, decoder: msgspec.json.Decoder[T], take: Callabl
             except (ValueError, RecursionError) as error:
                 several = b"}\r{" in line
                 if several or line.endswith(b"\n") or not line.lstrip().startswith(b"{"):
-                    damaged += 1
-                    first = first or f"line {number}: {_CR_ALONE if several else error}"
-    if damaged:
-        reading.problems.append(f"skipped {damaged} damaged line{'s' * (damaged > 1)} ({first})")
+                    damage.note(f"line {number}", _CR_ALONE if several else error)
 
 
 def _whole_character(escape: re.Match[str]) -> str:

@@ -119,9 +119,9 @@ class _Session:
 
 
 def read(reading: Reading) -> Iterator[Batch]:
-    with ForeignDatabase(reading.path) as database, Damage(reading, "rows") as damage:
+    with ForeignDatabase(reading.path) as database, Damage(reading, "row") as damage:
         if not all(map(database.columns, ("session", "message", "part"))):
-            if database.query("SELECT 1 FROM sqlite_master"):
+            if not database.is_empty():
                 raise ValueError("not an OpenCode database: it has no sessions, messages and parts")
             return
         numbered = "SELECT min(id), max(time_updated) FROM message WHERE typeof(time_updated) = 'integer'"

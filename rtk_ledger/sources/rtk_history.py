@@ -29,7 +29,7 @@ _cached_time = lru_cache(maxsize=4096)(parse_time)
 def read(reading: Reading) -> Iterator[Batch]:
     with ForeignDatabase(reading.path) as database:
         columns = database.columns("commands")
-        if not columns and not database.query("SELECT 1 FROM sqlite_master"):
+        if not columns and database.is_empty():
             return  # rtk has made the file and not yet its tables
         if missing := _REQUIRED - columns:
             raise ValueError(f"not an rtk history: it has no commands.{min(missing)}")
@@ -80,7 +80,7 @@ class _Rows:
             _cached_redact(original.strip()) if len(original) < 200 else redact(original.strip()),
             verb,
             mode,
-            storable((project or "")[:MAX_PATH_CHARS]),
+            _project(project),
             self._legacy,
         )
 
@@ -109,6 +109,12 @@ class _Rows:
         self._twins[self._previous] += 1
         self._previous = counts
         return self._twins[counts]
+
+
+@lru_cache(maxsize=1024)
+def _project(path: str | None) -> str:
+    """On Windows rtk stores a path in its extended form, which no agent's log uses."""
+    return storable((path or "").replace("\\\\?\\UNC\\", "\\\\").removeprefix("\\\\?\\")[:MAX_PATH_CHARS])
 
 
 def _mode_and_verb(form: str) -> tuple[RowMode, str]:
@@ -140,7 +146,7 @@ def _decision(
         key=storable(call_id or stamp),
         time_us=parse_time(stamp),
         session=storable(session),
-        project=storable(project or ""),
+        project=_project(project),
         asked=redact(asked),
         ran=redact(rewritten or ""),
         decision=storable(decision),

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 from rtk_ledger.sources.base import Reading
+from rtk_ledger.sources.damage import Damage
 from rtk_ledger.sources.foreign_db import ForeignDatabase
 
 T = TypeVar("T")
@@ -34,23 +35,20 @@ class Pages:
             f"SELECT (SELECT min(rowid) FROM {table}), (SELECT max(rowid) FROM {table})"
         )
         sql = f"SELECT rowid, timestamp, {columns} FROM {table} WHERE rowid > ? AND rowid <= ? ORDER BY rowid LIMIT ?"
-        damaged, example = 0, ""
-        while page := self._database.query(sql, (after, until, _PAGE_ROWS)):
-            records = []
-            for row in page:
-                try:
-                    if (record := convert(*row)) is not None:
-                        records.append(record)
-                except (ValueError, TypeError, AttributeError) as error:
-                    damaged += 1
-                    example = example or f"row {row[0]}: {error}"
-            after, stamp = page[-1][:2]
-            if self._marks.get(table, [0, ""])[1] != str(stamp):
-                self._marks[table] = [next(row[0] for row in page if row[1] == stamp), str(stamp)]
-            self._reading.cursor = json.dumps(self._marks)
-            yield records, min(1.0, (after - first) / (last - first)) if first != last else 1.0
-        if damaged:
-            self._reading.problems.append(f"skipped {damaged} damaged rows of {table} ({example})")
+        with Damage(self._reading, "row") as damage:
+            while page := self._database.query(sql, (after, until, _PAGE_ROWS)):
+                records = []
+                for row in page:
+                    try:
+                        if (record := convert(*row)) is not None:
+                            records.append(record)
+                    except (ValueError, TypeError, AttributeError) as error:
+                        damage.note(f"{table} row {row[0]}", error)
+                after, stamp = page[-1][:2]
+                if self._marks.get(table, [0, ""])[1] != str(stamp):
+                    self._marks[table] = [next(row[0] for row in page if row[1] == stamp), str(stamp)]
+                self._reading.cursor = json.dumps(self._marks)
+                yield records, min(1.0, (after - first) / (last - first)) if first != last else 1.0
 
     def cursors_ahead(self, table: str) -> Iterator[str]:
         """Yield cursors that cut what is left of the table into parts."""

@@ -19,6 +19,7 @@ from rtk_ledger.sources import agent_zero
 from rtk_ledger.sources.base import MAX_COUNT, Batch, Home, Reading, Source
 from rtk_ledger.sources.hermes_profiles import profiles
 from rtk_ledger.sources.rtk_config import excluded_commands
+from rtk_ledger.text.numbers import counted
 from rtk_ledger.text.rewritable import surely_rewritten
 from rtk_ledger.text.times import plausible
 
@@ -88,8 +89,7 @@ def read(reading: Reading) -> Iterator[Batch]:
         facts += event.measurements
         held.add(name)
     if damaged:
-        count = len(damaged)
-        reading.problems.append(f"left {count} unreadable event{'s' * (count > 1)} in place ({damaged[0]})")
+        reading.problems.append(f"left {counted(len(damaged), 'unreadable event')} in place ({damaged[0]})")
     reading.cursor = "/".join(name for name in present if name in held)
     yield Batch([*calls.values(), *facts])
 
@@ -123,14 +123,14 @@ def _load(path: Path, encoding: str) -> _Event:
         event = _EVENT.decode(file.read(_MAX_EVENT_BYTES))
     if event.format != FORMAT:
         raise ValueError("written by another release of rtk-ledger")
-    counted = event.encoding == encoding
+    exact = event.encoding == encoding
     if call := event.call:
         call.captured = True
-        call.output.estimated |= not counted
+        call.output.estimated |= not exact
         for record in (call, call.output, call.output.listing):
             _check_numbers(record)
     for measurement in event.measurements:
-        measurement.estimated |= not counted
+        measurement.estimated |= not exact
         _check_numbers(measurement)
     return event
 

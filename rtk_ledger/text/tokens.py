@@ -76,7 +76,9 @@ def has_downloads() -> bool:
 
 def _cache_folder() -> str:
     # tiktoken's own default is the temporary folder, which would mean a download after every clean-up.
-    return os.environ.get("TIKTOKEN_CACHE_DIR") or str(user_cache_path("rtk-ledger") / "tiktoken")
+    return os.environ.get("TIKTOKEN_CACHE_DIR") or str(
+        user_cache_path("rtk-ledger", appauthor=False) / "tiktoken"
+    )
 
 
 def _load(name: str, seconds: float) -> "Encoding | None":

@@ -123,5 +123,5 @@ def test_damage_in_an_early_part_is_reported(ledger, home):
     history.run(tokens=(-5, 1))
     history.runs(600)
     [problem] = import_home(ledger, home).problems
-    assert "skipped 1 damaged rows" in problem
+    assert "skipped 1 damaged row" in problem
     assert len(entries(ledger)) == 600

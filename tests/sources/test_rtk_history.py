@@ -124,3 +124,18 @@ def test_bytes_that_no_database_takes_are_replaced(ledger, home):
     )
     import_home(ledger, home)
     assert pick(entries(ledger), "command", "project") == [("ls \ufffd\ufffda", "/\ufffd")]
+
+
+@pytest.mark.parametrize(
+    ("stored", "logged"), [(r"\\?\C:\code\shop", r"C:\code\shop"), (r"\\?\UNC\nas\shop", r"\\nas\shop")]
+)
+def test_a_windows_project_is_spelled_as_agents_log_it(stored, logged, ledger, home):
+    History(home).run(project=stored)
+    import_home(ledger, home)
+    assert pick(entries(ledger), "project") == [logged]
+
+
+def test_a_path_may_hold_what_a_uri_reserves(ledger, home):
+    history = History(home, place="a?b#c%41 é/history.db")
+    history.run()
+    assert importer(ledger).file(history.path).new["row"] == 1
