@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 import typer
 
@@ -70,6 +71,9 @@ def build(only: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    # Figures hold a true minus sign, which the code page of a Windows pipe lacks.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     try:
         build(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="rtk-ledger")
     except BrokenPipeError:

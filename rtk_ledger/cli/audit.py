@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rtk_ledger.cli.import_ import report_problems
-from rtk_ledger.cli.options import with_settings
-from rtk_ledger.cli.terminal import printable, progress_bar
+from rtk_ledger.cli.options import Yes, with_settings
+from rtk_ledger.cli.terminal import printable, progress_bar, report_problems
 from rtk_ledger.errors import BadInput, LedgerError
 from rtk_ledger.opening import open_ledger
 from rtk_ledger.text.numbers import counted, whole
@@ -31,7 +30,7 @@ def command(
     directory: Annotated[
         Path | None, typer.Argument(metavar="[DIR]", help="Run a standard set of commands there instead.")
     ] = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before running them.")] = False,
+    yes: Yes = False,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most commands to run.")] = 30,
 ) -> None:
     """Run your frequent read-only commands raw and through rtk, and compare."""

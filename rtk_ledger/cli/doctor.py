@@ -3,11 +3,11 @@
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from rtk_ledger.cli.options import with_settings
+from rtk_ledger.cli.options import Format, home_of, with_settings
 from rtk_ledger.cli.terminal import print_json, printable
 from rtk_ledger.opening import open_ledger
 from rtk_ledger.text.numbers import counted
@@ -20,10 +20,8 @@ if TYPE_CHECKING:
 @with_settings
 def command(
     settings: "Settings",
-    home: Annotated[
-        Path | None, Option(metavar="DIR", exists=True, file_okay=False, help="Check this home, not yours.")
-    ] = None,
-    form: Annotated[Literal["text", "json"], Option("--format", help="How to print it.")] = "text",
+    home: Annotated[Path | None, Option(metavar="DIR", help="Check this home, not yours.")] = None,
+    form: Format = "text",
 ) -> None:
     """Say what was found for each agent, what is broken and how to fix it. Exits with 1 if anything is."""
     from rtk_ledger.doctor.diagnosis import diagnose
@@ -31,9 +29,11 @@ def command(
     from rtk_ledger.sources.base import Home
     from rtk_ledger.text.tokens import Tokenizer
 
+    examined = home_of(home)
+    if examined.path.resolve() == Path.home().resolve():
+        examined = Home.own()
     with open_ledger(settings) as ledger:
         surfaces = surface_health(ledger, settings.surfaces, time.time_ns() // 1000)
-    examined = Home(home.resolve()) if home and home.resolve() != Path.home().resolve() else Home.own()
     diagnosis = diagnose(examined, surfaces, Tokenizer(ledger.encoding))
     if form == "json":
         print_json(diagnosis)

@@ -1,13 +1,11 @@
 """`rtk-ledger export`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rtk_ledger.cli.options import Output, with_filter, with_settings
+from rtk_ledger.cli.options import Output, check_output, with_filter, with_settings
 from rtk_ledger.cli.terminal import write_out
-from rtk_ledger.errors import BadInput
 from rtk_ledger.opening import open_ledger
 
 if TYPE_CHECKING:
@@ -31,6 +29,5 @@ def command(
 
     groups = groupings(by) if by else []
     with open_ledger(settings) as ledger:
-        if output and output.resolve() == Path(ledger.name).resolve():
-            raise BadInput(f"{output} is the ledger itself.")
+        check_output(output, ledger)
         write_out(export_csv(ledger, where, groups), output)

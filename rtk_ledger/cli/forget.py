@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, confirm
 
-from rtk_ledger.cli.options import with_settings
+from rtk_ledger.cli.options import Yes, with_settings
 from rtk_ledger.cli.terminal import printable
 from rtk_ledger.errors import BadInput
 from rtk_ledger.opening import open_existing
@@ -24,7 +24,7 @@ def command(
     host: Annotated[str | None, Option(metavar="NAME", help="This host, with its token.")] = None,
     project: Annotated[str | None, Option(metavar="DIR", help="This project and all under it.")] = None,
     undo: Annotated[bool, Option("--undo", help="Let it back in at the next import or push.")] = False,
-    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+    yes: Yes = False,
 ) -> None:
     """Delete a host or a project, and keep it out. Alone, list what is kept out."""
     from rtk_ledger.ingest.writer import Labels

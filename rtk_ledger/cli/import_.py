@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rtk_ledger.cli.options import with_settings
-from rtk_ledger.cli.terminal import printable, progress_bar
+from rtk_ledger.cli.options import home_of, with_settings
+from rtk_ledger.cli.terminal import printable, progress_bar, report_problems
 from rtk_ledger.errors import BadInput
 from rtk_ledger.opening import open_ledger
-from rtk_ledger.text.numbers import counted
+from rtk_ledger.text.numbers import counted, whole
 
 if TYPE_CHECKING:
     from rtk_ledger.ingest.importer import Imported
@@ -52,8 +52,6 @@ def command(
         files = files[1:] if files[:1] == [word] else files
     if files and home:
         raise BadInput("Give a file or --home, not both.")
-    if home and not home.expanduser().is_dir():
-        raise BadInput(f"--home {home} is not a folder.")
     for name in files:
         if name != "-" and (not Path(name).exists() or Path(name).is_dir()):
             raise BadInput(f"{name} is not a file. For a folder that holds agents' files, use --home.")
@@ -75,10 +73,9 @@ def _import(
 ) -> "Imported":
     from rtk_ledger.ingest.importer import Importer
     from rtk_ledger.ingest.writer import Labels
-    from rtk_ledger.sources.base import Home
 
     labels = Labels(settings.host if host is None else host, host is not None, agent)
-    place = Home(home.expanduser().absolute()) if home else Home.own()
+    place = home_of(home)
     with open_ledger(settings) as ledger:
         with progress_bar() as progress:
             importer = Importer(ledger, labels, progress, tokenizer)
@@ -94,18 +91,10 @@ def _import(
     return importer.result
 
 
-def report_problems(result: "Imported") -> None:
-    for line in [f"Problem: {problem}" for problem in result.problems] + [result.advice] * bool(
-        result.advice
-    ):
-        print(printable(line), file=sys.stderr)
-
-
 def _print_found(result: "Imported", ledger: "Ledger", home: "Home") -> None:
     from rtk_ledger.ingest.discovery import places
     from rtk_ledger.queries.filter import Filter
     from rtk_ledger.queries.totals import SAVINGS, total
-    from rtk_ledger.text.numbers import whole
 
     if not result.files:
         print("Found no rtk history and no agent logs. Looked in:")

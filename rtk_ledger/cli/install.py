@@ -5,10 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from rtk_ledger.cli.options import home_of
+
 Agent = Annotated[str, Argument(metavar="hermes|agent-zero", show_default=False)]
 HomeFolder = Annotated[
     Path | None,
-    Option(metavar="DIR", exists=True, file_okay=False, help="Another home, or an agent's mounted volume."),
+    Option(metavar="DIR", help="Another home, or an agent's mounted volume."),
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="List the changes and make none.")]
 
@@ -20,9 +22,8 @@ def command(agent: Agent, home: HomeFolder = None, dry_run: DryRun = False) -> N
 
 def change_plugin(agent: str, home: Path | None, dry_run: bool, *, wanted: bool) -> None:
     from rtk_ledger.install.plans import plan
-    from rtk_ledger.sources.base import Home
 
-    planned = plan(agent, Home(home.absolute()) if home else Home.own(), wanted=wanted)
+    planned = plan(agent, home_of(home), wanted=wanted)
     for change in planned.changes:
         print(f"would {change}" if dry_run else change)
         if not dry_run:

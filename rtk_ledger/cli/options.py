@@ -4,9 +4,15 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
+
+from rtk_ledger.errors import BadInput
+
+if TYPE_CHECKING:
+    from rtk_ledger.sources.base import Home
+    from rtk_ledger.store.ledger import Ledger
 
 Command = Callable[..., None]
 
@@ -14,6 +20,8 @@ Db = Annotated[str | None, Option(metavar="PATH|URL", help="The ledger: a file o
 Tz = Annotated[str | None, Option(metavar="ZONE", help="The time zone of days and weeks.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The tiktoken encoding of a new ledger.")]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write to this file.")]
+Format = Annotated[Literal["text", "json"], Option("--format", help="How to print it.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 
 _SETTINGS: dict[str, Any] = {"db": Db, "tz": Tz, "encoding": Encoding}
 _FILTERS: dict[str, Any] = {
@@ -35,6 +43,23 @@ _FILTERS: dict[str, Any] = {
 
 # Settings given before the command's name.
 early_flags: dict[str, str | None] = {}
+
+
+def home_of(folder: Path | None) -> "Home":
+    """Return the home that `--home` names, or the user's own."""
+    from rtk_ledger.sources.base import Home
+
+    if folder is None:
+        return Home.own()
+    if not (folder := folder.expanduser()).is_dir():
+        raise BadInput(f"--home {folder} is not a folder.")
+    return Home(folder.absolute())
+
+
+def check_output(output: Path | None, ledger: "Ledger") -> None:
+    own = [f"{Path(ledger.name).resolve()}{ending}" for ending in ("", "-wal", "-shm")]
+    if output and str(output.resolve()) in own:
+        raise BadInput(f"{output} is the ledger itself.")
 
 
 def with_settings(command: Command) -> Command:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from rtk_ledger.cli.options import with_settings
-from rtk_ledger.cli.terminal import printable, progress_bar
+from rtk_ledger.cli.options import home_of, with_settings
+from rtk_ledger.cli.terminal import printable, progress_bar, report_problems
 from rtk_ledger.errors import BadInput, LedgerError
 from rtk_ledger.opening import open_ledger
 from rtk_ledger.text.numbers import counted
@@ -48,13 +48,10 @@ def command(
     from rtk_ledger.fleet.sender import Sender
     from rtk_ledger.ingest.writer import Labels
     from rtk_ledger.queries.filter import Filter
-    from rtk_ledger.sources.base import Home
 
     server = Server(url, settings.token.get_secret_value() if settings.token else "", private_network)
     first_day = Filter.parse({"since": since}).since
-    if home and not home.expanduser().is_dir():
-        raise BadInput(f"--home {home} is not a folder.")
-    place = None if no_import else Home(home.expanduser().absolute()) if home else Home.own()
+    place = None if no_import else home_of(home)
     # Alone, --host picks among the ledger's hosts, and must not file this machine's logs under another's name.
     labels = Labels(host, True) if host and home else Labels(settings.host)
     with open_ledger(settings) as ledger:
@@ -82,7 +79,6 @@ def _keep_pushing(sender: "Sender", home: "Home | None", labels: "Labels", inter
 
 def _push_once(sender: "Sender", home: "Home | None", labels: "Labels", said: set[str]) -> bool:
     """Return whether all went well. Remarks in `said` are not made again."""
-    from rtk_ledger.cli.import_ import report_problems
     from rtk_ledger.ingest.importer import Imported, Importer
 
     with progress_bar() as progress:

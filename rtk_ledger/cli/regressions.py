@@ -1,12 +1,10 @@
 """`rtk-ledger regressions`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING
 
-import typer
-
-from rtk_ledger.cli.options import with_filter, with_settings
-from rtk_ledger.cli.terminal import print_json, printable
+from rtk_ledger.cli.options import Format, with_filter, with_settings
+from rtk_ledger.cli.terminal import print_json, printable, scope_of
 from rtk_ledger.opening import open_ledger
 from rtk_ledger.text.numbers import counted, percent, size, whole
 
@@ -24,7 +22,7 @@ _ROW = "{:<20}{:>16}{:>13}{:>12}  {:<12}{:<8}{}"
 def command(
     settings: "Settings",
     where: "Filter",
-    form: Annotated[Literal["text", "json"], typer.Option("--format", help="How to print it.")] = "text",
+    form: Format = "text",
 ) -> None:
     """Show where rtk made output larger, and the config that stops it."""
     from rtk_ledger.queries.regressions import regressions
@@ -42,7 +40,7 @@ def command(
 def _kinds(found: "Regressions") -> Iterator[str]:
     from rtk_ledger.queries.wording import label
 
-    scope = ", ".join(f"{name} {printable(value)}" for name, value in found.filter.items()) or "all time"
+    scope = scope_of(found.filter)
     yield f"{counted(found.count, 'regression')}, costing {counted(found.lost_tokens, 'token')}: {scope}\n"
     for kind in found.kinds:
         yield f"{label('regression', kind.kind):<26}{kind.count:>10,}{whole(kind.lost_tokens):>13} tokens"

@@ -1,11 +1,9 @@
 """`rtk-ledger summary`."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING
 
-import typer
-
-from rtk_ledger.cli.options import with_filter, with_settings
-from rtk_ledger.cli.terminal import print_json, printable
+from rtk_ledger.cli.options import Format, with_filter, with_settings
+from rtk_ledger.cli.terminal import print_json, scope_of
 from rtk_ledger.opening import open_ledger
 from rtk_ledger.text.numbers import counted, percent, size, whole
 
@@ -20,7 +18,7 @@ if TYPE_CHECKING:
 def command(
     settings: "Settings",
     where: "Filter",
-    form: Annotated[Literal["text", "json"], typer.Option("--format", help="How to print it.")] = "text",
+    form: Format = "text",
 ) -> None:
     """Print what rtk saved, and the bridge from its claim to that."""
     from rtk_ledger.queries.summary import summarize
@@ -38,7 +36,7 @@ def command(
 def _lines(found: "Summary") -> list[str]:
     from rtk_ledger.queries.wording import STEPS
 
-    scope = ", ".join(f"{name} {printable(value)}" for name, value in found.filter.items()) or "all time"
+    scope = scope_of(found.filter)
     printed = f"(`rtk gain` prints {whole(found.headline_tokens)})"
     share = f"({percent(found.saved_share)} of {whole(found.compared_tokens)}; {size(found.saved_bytes)})"
     table = [

@@ -3,17 +3,33 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rtk_ledger.ingest.importer import Imported
 
 # Work that is over sooner needs no bar, nor the time that importing Rich takes.
 _BAR_AFTER_SECONDS = 0.7
+_REDRAW_SECONDS = 0.1
 
 
 def printable(text: str) -> str:
     """Keep a user's text from moving the cursor or changing the terminal."""
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def scope_of(filters: Mapping[str, str]) -> str:
+    return ", ".join(f"{name} {printable(value)}" for name, value in filters.items()) or "all time"
+
+
+def report_problems(result: "Imported") -> None:
+    for problem in result.problems:
+        print(printable(f"Problem: {problem}"), file=sys.stderr)
+    if result.advice:
+        print(printable(result.advice), file=sys.stderr)
 
 
 def print_json(value: object) -> None:
@@ -45,28 +61,21 @@ def write_out(pieces: Iterable[str], path: Path | None) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, float], None]]:
-    started = time.monotonic()
-    updates: list[Callable[[str, float], None]] = []
+    due = time.monotonic() + _BAR_AFTER_SECONDS
+    bar = None
 
     def show(doing: str, share: float) -> None:
-        if not updates and sys.stderr.isatty() and time.monotonic() - started > _BAR_AFTER_SECONDS:
+        nonlocal bar, due
+        if time.monotonic() < due or not sys.stderr.isatty():
+            return
+        if bar is None:
             from rich.console import Console
             from rich.progress import Progress
 
-            bar = stack.enter_context(
-                Progress(console=Console(stderr=True), transient=True, auto_refresh=False)
-            )
-            task = bar.add_task(doing, total=1)
-            drawn = [0.0]
-
-            def update(doing: str, share: float) -> None:
-                if time.monotonic() - drawn[0] > 0.1:
-                    drawn[0] = time.monotonic()
-                    bar.update(task, description=doing, completed=share, refresh=True)
-
-            updates.append(update)
-        for update_bar in updates:
-            update_bar(doing, share)
+            bar = Progress(console=Console(stderr=True), transient=True, auto_refresh=False)
+            stack.enter_context(bar).add_task(doing, total=1)
+        bar.update(bar.task_ids[0], description=doing, completed=share, refresh=True)
+        due = time.monotonic() + _REDRAW_SECONDS
 
     with ExitStack() as stack:
         yield show
