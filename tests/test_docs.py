@@ -18,7 +18,8 @@ from rtk_ledger.web.site import Site
 ROOT = Path(__file__).parent.parent
 DOCS = sorted(ROOT.glob("docs/*.md"))
 REFERENCE = (ROOT / "docs/reference.md").read_text("utf-8")
-SHARED_FLAGS = {f"--{name}" for name in ("db", "tz", "encoding", *Filter.__struct_fields__)}
+SETTING_FLAGS = {"--db", "--tz", "--encoding"}
+FILTER_FLAGS = {f"--{name}" for name in Filter.__struct_fields__}
 
 
 def commands(group, prefix="rtk-ledger"):
@@ -34,7 +35,8 @@ def test_every_command_and_flag_is_in_the_reference():
         row = re.search(rf"^\| `{name}\b.*", REFERENCE, re.MULTILINE)
         assert row, name
         flags = {max(each.opts, key=len) for each in command.params if each.opts[0].startswith("-")}
-        assert [flag for flag in flags - SHARED_FLAGS if flag not in row[0]] == [], name
+        shared = SETTING_FLAGS | (FILTER_FLAGS if flags >= FILTER_FLAGS else set())
+        assert [flag for flag in flags - shared if flag not in row[0]] == [], name
 
 
 def test_every_setting_filter_column_and_table_is_in_the_reference():
