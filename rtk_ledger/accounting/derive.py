@@ -18,7 +18,7 @@ from rtk_ledger.records import DAY, LONGEST_CALL, Call, Claim, Decision, Entry, 
 CONTEXT_BEFORE, CONTEXT_AFTER = 2 * LONGEST_CALL, 2 * LONGEST_CALL
 
 
-class Evidence(NamedTuple):
+class HeldEvidence(NamedTuple):
     calls: list[Call]  # these two with their context, in time order
     decisions: list[Decision]
     claims: list[Claim]
@@ -27,7 +27,7 @@ class Evidence(NamedTuple):
     turns: Callable[[Sequence[Call]], list[Turn]]  # every turn of these calls' threads
 
 
-def derive(host: str, since_us: int, until_us: int, evidence: Evidence) -> Iterator[list[Entry]]:
+def derive(host: str, since_us: int, until_us: int, evidence: HeldEvidence) -> Iterator[list[Entry]]:
     """Yield batches of entries. Only the rows that a call could claim are ever held together."""
     sites = sites_of(merge_captures(evidence.calls), evidence.decisions)
     sites.sort(key=lambda site: (site.call.time_us, site.call.agent, site.call.key))
@@ -41,7 +41,7 @@ def derive(host: str, since_us: int, until_us: int, evidence: Evidence) -> Itera
             yield [entry]
 
 
-def _claimable(sites: list[Site], evidence: Evidence) -> list[RtkRow]:
+def _claimable(sites: list[Site], evidence: HeldEvidence) -> list[RtkRow]:
     windows = sorted((site.since_us, site.until_us) for site in sites if site.slots)
     if not windows:
         return []
@@ -57,7 +57,9 @@ def _claimable(sites: list[Site], evidence: Evidence) -> list[RtkRow]:
     return found
 
 
-def _of_calls(host: str, since_us: int, until_us: int, sites: list[Site], evidence: Evidence) -> list[Entry]:
+def _of_calls(
+    host: str, since_us: int, until_us: int, sites: list[Site], evidence: HeldEvidence
+) -> list[Entry]:
     near = [site for site in sites if since_us - LONGEST_CALL <= site.call.time_us < until_us]
     booked = [(site, call_entries(site, host, evidence.measurements)) for site in near]
     charge_going_back(booked)

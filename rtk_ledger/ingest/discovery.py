@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from stat import S_ISDIR
 from typing import NamedTuple
 
 from rtk_ledger.sources.base import Home, Source
@@ -23,13 +24,20 @@ def places(home: Home) -> list[tuple[Source, Path]]:
 def discover(home: Home, problems: list[str]) -> Iterator[Found]:
     for source, place in places(home):
         try:
-            if place.exists():
-                if place.is_dir():
-                    # A search would pass over a folder that it may not read, and say nothing.
-                    os.scandir(place).close()
+            if _is_there(place):
                 yield from [look_at(source, path) for path in source.find(place)]
         except OSError as error:
             problems.append(f"{place}: {error.strerror or error}")
+
+
+def _is_there(place: Path) -> bool:
+    """Raise for a place that may not be read, which `exists` or a search would pass over in silence."""
+    try:
+        if S_ISDIR(os.stat(place).st_mode):
+            os.scandir(place).close()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    return True
 
 
 def look_at(source: Source, path: Path) -> Found:

@@ -3,11 +3,12 @@
 The two take about as long, and together they are most of an import that has little to read.
 """
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from rtk_ledger.ingest.workers import Workers, spare_cores
-from rtk_ledger.text.tokens import Tokenizer, has_downloads
+from rtk_ledger.text.tokens import Tokenizer, download_path
 
 
 class _Preloaded(Tokenizer):
@@ -46,7 +47,11 @@ class _Preloaded(Tokenizer):
 @contextmanager
 def preloaded(encoding: str) -> Iterator[Tokenizer]:
     # Work that may count nothing must not start a download.
-    tokenizer = _Preloaded(encoding) if spare_cores() and has_downloads() else Tokenizer(encoding)
+    tokenizer = (
+        _Preloaded(encoding)
+        if spare_cores() and os.path.exists(download_path(encoding))
+        else Tokenizer(encoding)
+    )
     try:
         yield tokenizer
     finally:

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from rtk_ledger.accounting.context import usage_of
-from rtk_ledger.accounting.derive import CONTEXT_AFTER, CONTEXT_BEFORE, Evidence, derive
+from rtk_ledger.accounting.derive import CONTEXT_AFTER, CONTEXT_BEFORE, HeldEvidence, derive
 from rtk_ledger.accounting.measurements import Measurements
 from rtk_ledger.ingest.workers import Workers, spare_cores
 from rtk_ledger.records import Call, Turn, Usage
@@ -85,12 +85,12 @@ class _Deriver:
             return Measurements(load_facts(connection, "measurement", host))
 
 
-def _evidence(connection: Connection, span: stale.Span, measurements: Measurements) -> Evidence:
+def _evidence(connection: Connection, span: stale.Span, measurements: Measurements) -> HeldEvidence:
     def turns(calls: Sequence[Call]) -> list[Turn]:
         return load_threads(connection, {thread_key(call) for call in calls if call.thread})
 
     context = span.host, span.since_us - CONTEXT_BEFORE, span.until_us + CONTEXT_AFTER
-    return Evidence(
+    return HeldEvidence(
         calls=load_facts(connection, "call", *context) + load_facts(connection, "capture", *context),
         decisions=load_facts(connection, "decision", *context),
         claims=load_facts(connection, "claim", *span),

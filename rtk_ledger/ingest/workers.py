@@ -78,6 +78,8 @@ class Workers(Generic[Task, Item]):
             if message == _END:
                 return
             if isinstance(item := pickle.loads(message), Exception):
+                # The task's end follows, and must not be taken for the next task's.
+                pipe.recv_bytes()
                 raise item
             yield item
 

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from hashlib import sha1
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -70,8 +71,10 @@ def known_encoding(name: str) -> str:
     return name
 
 
-def has_downloads() -> bool:
-    return any(Path(_cache_folder()).glob("*"))
+def download_path(name: str) -> Path:
+    """tiktoken names its copy of a vocabulary by the hash of its address."""
+    address = f"https://openaipublic.blob.core.windows.net/encodings/{name}.tiktoken"
+    return Path(_cache_folder(), sha1(address.encode(errors="replace"), usedforsecurity=False).hexdigest())
 
 
 def _cache_folder() -> str:

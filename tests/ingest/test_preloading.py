@@ -12,10 +12,9 @@ TEXTS = ["", "git status", "naïve \ud83d text\n" * 5000]
 
 
 @pytest.fixture
-def downloads(tmp_path):
-    (tmp_path / "vocabularies").mkdir()
-    (tmp_path / "vocabularies/some").touch()
-    os.environ["TIKTOKEN_CACHE_DIR"] = str(tmp_path / "vocabularies")
+def downloads(tmp_path, tokenizer):
+    os.environ["TIKTOKEN_CACHE_DIR"] = str(tmp_path)
+    tokens.download_path(tokenizer.name).touch()
 
 
 def test_counts_are_the_same_before_and_after_the_helper_ends(downloads, tokenizer):
