@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rtk_ledger.cli.options import Output, check_output, with_filter, with_settings
+from rtk_ledger.cli.options import Output, with_filter, with_settings
 from rtk_ledger.cli.terminal import write_out
 from rtk_ledger.opening import open_ledger
 
@@ -29,5 +29,5 @@ def command(
 
     groups = groupings(by) if by else []
     with open_ledger(settings) as ledger:
-        check_output(output, ledger)
+        ledger.refuse_as_output(output)
         write_out(export_csv(ledger, where, groups), output)

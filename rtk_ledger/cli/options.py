@@ -12,7 +12,6 @@ from rtk_ledger.errors import BadInput
 
 if TYPE_CHECKING:
     from rtk_ledger.sources.base import Home
-    from rtk_ledger.store.ledger import Ledger
 
 Command = Callable[..., None]
 
@@ -54,12 +53,6 @@ def home_of(folder: Path | None) -> "Home":
     if not (folder := folder.expanduser()).is_dir():
         raise BadInput(f"--home {folder} is not a folder.")
     return Home(folder.absolute())
-
-
-def check_output(output: Path | None, ledger: "Ledger") -> None:
-    own = [f"{Path(ledger.name).resolve()}{ending}" for ending in ("", "-wal", "-shm")]
-    if output and str(output.resolve()) in own:
-        raise BadInput(f"{output} is the ledger itself.")
 
 
 def with_settings(command: Command) -> Command:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from rtk_ledger.cli.options import Output, check_output, with_filter, with_settings
+from rtk_ledger.cli.options import Output, with_filter, with_settings
 from rtk_ledger.cli.terminal import write_out
 from rtk_ledger.errors import BadInput
 from rtk_ledger.opening import open_ledger
@@ -40,7 +40,7 @@ def command(
     now = datetime.now(UTC)
     chosen = Week.parse(week) if week else Week.of(now.astimezone(settings.zone).date()).shifted(-1)
     with open_ledger(settings) as ledger:
-        check_output(output, ledger)
+        ledger.refuse_as_output(output)
         report = weekly(ledger, settings, chosen, where, now)
     if output or not send:
         ending = output.suffix.lower() if output else ""

@@ -55,10 +55,7 @@ def _check_destination(ledger: Ledger, path: Path, overwrite: bool) -> None:
         raise BadInput(f"There is no folder {path.parent}.")
     if path.exists() and not path.is_file():
         raise BadInput(f"{path} is not a file. Give the backup's own name.")
-    if ledger.is_file and str(path).removesuffix("-wal").removesuffix("-shm") == os.path.realpath(
-        ledger.name
-    ):
-        raise BadInput(f"{path} is the ledger itself.")
+    ledger.refuse_as_output(path)
     # SQLite would play the old file's log into the new one.
     if Path(f"{path}-wal").exists():
         raise BadInput(f"{path} is open, or was not closed: its -wal file exists. Choose another name.")

@@ -1,9 +1,11 @@
 """An open ledger, and its two kinds of transaction."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Self
 from zoneinfo import ZoneInfo
 
@@ -52,6 +54,11 @@ class Ledger:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def refuse_as_output(self, path: Path | None) -> None:
+        own = [os.path.realpath(self.name) + ending for ending in ("", "-wal", "-shm")]
+        if path and os.path.realpath(path) in own:
+            raise BadInput(f"{path} is the ledger itself.")
 
     def close(self) -> None:
         self.engine.dispose()
