@@ -15,7 +15,7 @@ from rtk_ledger.text.times import to_datetime
 
 ORDERS: dict[str, Callable[[Totals], Any]] = {
     # A loss matters as much as a gain, and a ranking that is cut short must not hide it.
-    "impact": lambda sums: (-abs(sums.saved_tokens), -sums.entries),
+    "impact": lambda sums: (-abs(sums.known_saving or 0), -sums.entries),
     "saved": lambda sums: -sums.saved_tokens,
     "lost": lambda sums: sums.saved_tokens,
     "entries": lambda sums: -sums.entries,
@@ -63,8 +63,8 @@ def ranking(
     if order not in ORDERS:
         raise BadInput(f"sort must be one of {', '.join(ORDERS)}; not {order[:40]!r}.")
     found = totals_by(ledger, where, [dimension], measures)
-    largest = max((abs(sums.saved_tokens) for sums in found.values()), default=0) or 1
-    rows = [Row(name, sums, None, abs(sums.saved_tokens) / largest) for (name,), sums in found.items()]
+    largest = max((abs(sums.known_saving or 0) for sums in found.values()), default=0) or 1
+    rows = [Row(name, sums, None, abs(sums.known_saving or 0) / largest) for (name,), sums in found.items()]
     rows.sort(key=lambda row: ORDERS[order](row.now))
     if rows and previous and total(ledger, previous, ["entries"]).entries:
         among = {dimension: [row.name for row in rows[:compared]]} if compared else {}

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from rtk_ledger.queries.filter import CHOICES, Filter
-from rtk_ledger.queries.totals import NET, SAVINGS, THROUGH_RTK, Totals, ratio, totals_by
+from rtk_ledger.queries.totals import SAVINGS, SHARE, THROUGH_RTK, Totals, ratio, totals_by
 from rtk_ledger.records import TINY_BYTES
 from rtk_ledger.store.ledger import Ledger
 
@@ -65,11 +65,7 @@ def untouched(ledger: Ledger, where: Filter) -> list[Untouched]:
 def unfiltered(ledger: Ledger, where: Filter) -> list[Unfiltered]:
     """What reached the model raw because rtk failed."""
     found = _raw_outputs(ledger, where, ["fail_open"])
-    usual = (
-        totals_by(ledger, where.whole_calls(), ["family"], (*NET, "compared_tokens"), outcome=THROUGH_RTK)
-        if found
-        else {}
-    )
+    usual = totals_by(ledger, where.whole_calls(), ["family"], SHARE, outcome=THROUGH_RTK) if found else {}
     return [
         Unfiltered(**asdict(each), usual_share=usual.get((each.family,), Totals()).saved_share)
         for each, _ in found

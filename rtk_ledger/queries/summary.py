@@ -24,7 +24,7 @@ class Figures(Struct):
     headline_tokens: int
     saved_tokens: int
     saved_bytes: int
-    saved_share: float | None  # of `compared_tokens`
+    saved_share: float | None  # over the entries whose before is `compared_tokens`
     unknown: Unknown  # unless empty, the saving is not known and `saved_tokens` is only what was booked
     compared_tokens: int
     left_out: int

@@ -42,6 +42,7 @@ class Totals(Struct, gc=False):
     unproven: int = 0
     unsettled: int = 0  # the unproven entries that did go through rtk
     compared_tokens: int = 0  # the before of the entries whose saving is known
+    compared_after: int = 0
     inferred: int = 0
     tokens_estimated: int = 0
     rewrite_us: int = 0
@@ -61,7 +62,8 @@ class Totals(Struct, gc=False):
 
     @property
     def saved_share(self) -> float | None:
-        return None if self.unknown else ratio(self.saved_tokens, self.compared_tokens)
+        saved = self.compared_tokens - self.compared_after
+        return None if self.unknown else ratio(saved, self.compared_tokens)
 
     @property
     def fail_open_rate(self) -> float | None:
@@ -96,7 +98,8 @@ class Totals(Struct, gc=False):
 EVERY_MEASURE = Totals.__struct_fields__
 # What it takes to tell a saving, and whether it is known.
 NET = ("rtk_rows", "before_tokens", "after_tokens", "unmeasured", "unsettled")
-SAVINGS = (*NET, "entries", "calls", "claimed_tokens", "compared_tokens")
+SHARE = (*NET, "compared_tokens", "compared_after")
+SAVINGS = (*SHARE, "entries", "calls", "claimed_tokens")
 
 
 def ratio(part: float, whole: float) -> float | None:
@@ -181,8 +184,9 @@ def _measure(name: str, ledger: Ledger) -> ColumnElement[Any]:
                 and_(column.evidence == "unproven", column.outcome.in_(THROUGH_RTK)),
                 column.entries,
             )
-        case "compared_tokens":
-            condition, value = column.evidence.not_in(["unproven", "unmeasured"]), column.before_tokens
+        case "compared_tokens" | "compared_after":
+            condition = column.evidence.not_in(["unproven", "unmeasured"])
+            value = column.before_tokens if name == "compared_tokens" else column.after_tokens
         case _:
             return column[name]
     return case((condition, value), else_=0)

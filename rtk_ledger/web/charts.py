@@ -80,18 +80,16 @@ def savings(view: View, found: Trend) -> Figure:
 
 
 def before_and_after(view: View, found: Trend) -> Figure:
-    before = _over_time(
-        view, found, "", "Without rtk", lambda sums: None if sums.unknown else sums.before_tokens
-    )
-    after = _over_time(view, found, "", "With rtk", lambda sums: sums.after_tokens)
+    before = _over_time(view, found, "", "Without rtk", lambda sums: sums.compared_tokens or None)
+    after = _over_time(view, found, "", "With rtk", lambda sums: sums.compared_after or None)
     bars = [before | {"marker": {"color": _CLAIM}}, after | {"marker": {"color": _GAIN}}]
     return _timeline(bars, found)
 
 
 def fail_open_rates(view: View, found: Trend) -> Figure:
-    lines = []
-    for at, (agent, totals) in enumerate(found.series.items()):
-        name = label("agent", agent)
+    lines: list[Figure] = []
+    for agent, totals in found.series.items():
+        at, name = len(lines), label("agent", agent)
         line = _over_time(
             view,
             found,

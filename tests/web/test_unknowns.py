@@ -3,9 +3,10 @@
 import shutil
 
 from rtk_ledger.records import DAY, MINUTE
+from rtk_ledger.text import tokens
 from tests.builders import NOON, History, Transcript, import_home, stamp
 from tests.support import RECORDINGS
-from tests.web.helpers import dashboard, get, words
+from tests.web.helpers import csv_rows, dashboard, get, words
 
 WEEK = "/reports/2027-W01"
 
@@ -78,3 +79,20 @@ def test_a_change_says_when_the_ledger_covers_only_part_of_the_period_before(led
         History(home).run(at=NOON - days_ago * DAY)
     import_home(ledger, home)
     assert "but the ledger begins only on 25 Nov 2026" in words(get(dashboard(ledger), "/"))
+
+
+def test_a_notice_on_an_unproven_entry_is_in_neither_side_of_a_share(client):
+    rows = csv_rows(get(client, "/export.csv", family="git branch"))
+    assert any(int(row["saved_tokens"]) for row in rows if row["evidence"] == "unproven")
+    sound = [row for row in rows if row["evidence"] not in ("unproven", "unmeasured")]
+    saved, before = (sum(int(row[name]) for row in sound) for name in ("saved_tokens", "before_tokens"))
+    assert get(client, "/api/v1/summary", family="git branch").json()["saved_share"] == saved / before
+
+
+def test_estimated_tokens_are_marked(ledger, home, monkeypatch):
+    monkeypatch.setattr(tokens, "_load", lambda *_: None)
+    History(home).run()
+    Transcript(home).call()
+    import_home(ledger, home)
+    assert "1 entry are bytes divided by four" in words(get(dashboard(ledger), "/"))
+    assert "1 entry are estimates" in words(get(dashboard(ledger), WEEK))
