@@ -28,6 +28,8 @@ BOOKED_STEPS = ("floored", "agent_limit", "baseline", "going_back")
 Outcome = Literal[
     "rewritten", "direct", "bypassed", "passthrough", "denied", "fail_open", "blocked", "not_installed"
 ]
+THROUGH_RTK: tuple[Outcome, ...] = ("rewritten", "direct")
+FAULTS: tuple[Outcome, ...] = ("fail_open", "blocked")
 Cause = Literal["", "missing", "timeout", "crash", "bad_reply", "plugin_error", "parse_fallback", "unknown"]
 Evidence = Literal["measured", "derived", "estimated", "reported", "unproven", "unmeasured"]
 Regression = Literal["", "tiny", "agent_limit", "going_back", "grew"]

@@ -8,11 +8,9 @@ from rtk_ledger.accounting.measurements import Measurements
 from rtk_ledger.accounting.row_entries import row_entry
 from rtk_ledger.accounting.sizes import Saving, rewrite_notice, savings
 from rtk_ledger.accounting.slots import Run, Site
-from rtk_ledger.records import PARSE_FAILURES, Basis, Entry, Evidence, Outcome
+from rtk_ledger.records import FAULTS, PARSE_FAILURES, Basis, Entry, Evidence, Outcome
 from rtk_ledger.text.family import command_family, step_invocation
 from rtk_ledger.text.shell import steps
-
-_FAULTS = ("fail_open", "blocked")
 
 
 def call_entries(site: Site, host: str, measurements: Measurements) -> list[Entry]:
@@ -26,7 +24,7 @@ def call_entries(site: Site, host: str, measurements: Measurements) -> list[Entr
         _logged_runs(site, whole, measurements) if site.logged else _unlogged_runs(site, whole, measurements)
     )
     # The call counts once, and as a fault if any run in it was one.
-    counting = next((entry for entry in found if entry.outcome in _FAULTS), found[0])
+    counting = next((entry for entry in found if entry.outcome in FAULTS), found[0])
     for name in ("calls", "observed", "rewrite_us", "spilled", "reopened"):
         for entry in found:
             setattr(entry, name, getattr(whole, name) if entry is counting else 0)
@@ -54,7 +52,7 @@ def _whole_call(site: Site, host: str) -> Entry:
         output.tokens,
         0,
         calls=1,
-        cause=call.cause if outcome in _FAULTS else "",
+        cause=call.cause if outcome in FAULTS else "",
         inferred=int(call.inferred and outcome == call.outcome),
         observed=int(site.logged and (call.outcome != "not_installed" or bool(site.runs))),
         session=call.session,

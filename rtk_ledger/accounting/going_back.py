@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rtk_ledger.accounting.booking import regression_of
 from rtk_ledger.accounting.sizes import shown_to_model
 from rtk_ledger.accounting.slots import Site
-from rtk_ledger.records import LONGEST_CALL, MINUTE, Call, Entry
+from rtk_ledger.records import LONGEST_CALL, MINUTE, THROUGH_RTK, Call, Entry
 from rtk_ledger.text.family import step_invocation
 from rtk_ledger.text.output import recall_keys
 from rtk_ledger.text.shell import resolve, steps
@@ -37,7 +37,7 @@ def charge_going_back(booked: Sequence[Booked]) -> None:
                 _charge(entry, _offering(offered, _fetched_key(entry.command) or keys[0], site), call)
         elif lone_bypass and (origin := _repeated(site, earlier)):
             _charge(entries[0], origin, call)
-        if entries[0].outcome in ("rewritten", "direct") and not entries[0].going_back:
+        if entries[0].outcome in THROUGH_RTK and not entries[0].going_back:
             offered.update(dict.fromkeys(call.output.offers, (site, entries)))
         earlier.append((site, entries))
 

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from rtk_ledger.accounting.booking import regression_of
 from rtk_ledger.fleet.wire import Day, PostedEntry, PostedUsage, Refused, day_number
-from rtk_ledger.records import DAY, Basis, Entry, Evidence, Usage
+from rtk_ledger.records import DAY, FAULTS, Basis, Entry, Evidence, Usage
 from rtk_ledger.text.family import command_family
 from rtk_ledger.text.redact import redact
 from rtk_ledger.text.times import FIRST_YEAR, LAST_YEAR
@@ -112,7 +112,7 @@ def _entry(posted: PostedEntry, host: str, place: int, mask: Callable[[str], str
         entry.seq = place
     if posted.observed is None:
         entry.observed = int(posted.calls > 0 and posted.outcome != "not_installed")
-    if not posted.cause and posted.outcome in ("fail_open", "blocked"):
+    if not posted.cause and posted.outcome in FAULTS:
         entry.cause = "unknown"
     return entry
 

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from sqlalchemy import Connection, case, func, select
 
 from rtk_ledger.accounting.measurements import doubt_about
-from rtk_ledger.records import Measurement
+from rtk_ledger.records import THROUGH_RTK, Measurement
 from rtk_ledger.store.fact_forms import DECODERS
 from rtk_ledger.store.facts import load_facts
 from rtk_ledger.store.ledger import Ledger
@@ -109,7 +109,7 @@ def _recent_pipelines(connection: Connection, host: str) -> Iterator[Candidate]:
             case((column.evidence == "unproven", 1), else_=0).label("unproven"),
             column.time_us,
         )
-        .where(column.host == host, column.rtk_rows > 0, column.outcome.in_(["rewritten", "direct"]))
+        .where(column.host == host, column.rtk_rows > 0, column.outcome.in_(THROUGH_RTK))
         .where(column.basis.not_in(_BEYOND_MEASURING))
         .order_by(column.time_us.desc())
         .limit(_RECENT_ENTRIES)

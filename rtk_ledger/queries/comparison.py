@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rtk_ledger.errors import BadInput
+from rtk_ledger.errors import not_one_of
 from rtk_ledger.queries.entries import extent
 from rtk_ledger.queries.filter import Filter
 from rtk_ledger.queries.totals import EVERY_MEASURE, NET, Totals, total, totals_by
@@ -61,7 +61,7 @@ def ranking(
 ) -> list[Row]:
     """Only the first `compared` rows get their earlier totals, since a page shows no more."""
     if order not in ORDERS:
-        raise BadInput(f"sort must be one of {', '.join(ORDERS)}; not {order[:40]!r}.")
+        raise not_one_of("sort", ORDERS, order)
     found = totals_by(ledger, where, [dimension], measures)
     largest = max((abs(sums.known_saving or 0) for sums in found.values()), default=0) or 1
     rows = [Row(name, sums, None, abs(sums.known_saving or 0) / largest) for (name,), sums in found.items()]

@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from rtk_ledger.queries.filter import CHOICES, Filter
-from rtk_ledger.queries.totals import SAVINGS, SHARE, THROUGH_RTK, Totals, ratio, totals_by
-from rtk_ledger.records import TINY_BYTES
+from rtk_ledger.queries.totals import SAVINGS, SHARE, Totals, ratio, totals_by
+from rtk_ledger.records import THROUGH_RTK, TINY_BYTES
 from rtk_ledger.store.ledger import Ledger
 
 UNTOUCHED = ("passthrough", "not_installed", "fail_open", "bypassed")

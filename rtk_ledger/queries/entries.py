@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from sqlalchemy import Select, func, select
 
-from rtk_ledger.errors import BadInput
+from rtk_ledger.errors import not_one_of
 from rtk_ledger.queries.filter import Filter
 from rtk_ledger.queries.matching_entries import conditions
 from rtk_ledger.queries.paging import Key, Order, Pager
@@ -49,7 +49,7 @@ def entry_page(
     size: int = PAGE_SIZE,
 ) -> Page:
     if sort not in SORTS:
-        raise BadInput(f"sort must be one of {', '.join(SORTS)}; not {sort[:40]!r}.")
+        raise not_one_of("sort", SORTS, sort)
     skip, search = (number - 1) * size, search.strip()
     with ledger.read() as connection:
         days = {day: sums.entries for (day,), sums in totals_by(ledger, where, ["day"], ["entries"]).items()}

@@ -8,7 +8,7 @@ from typing import Any, Self, get_args
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from rtk_ledger.errors import BadInput
+from rtk_ledger.errors import BadInput, not_one_of
 from rtk_ledger.queries.wording import AGENTS
 from rtk_ledger.records import Cause, Evidence, Outcome, Regression
 from rtk_ledger.text.redact import storable
@@ -92,5 +92,5 @@ def _value(name: str, text: str) -> str:
         return "" if text == NONE else storable(text)
     value = text.strip().lower().replace("-", "_")
     if value not in CHOICES[name]:
-        raise BadInput(f"{name} must be one of {', '.join(CHOICES[name])}; not {text[:40]!r}.")
+        raise not_one_of(name, CHOICES[name], text)
     return value

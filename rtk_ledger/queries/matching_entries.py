@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, func, or_, select, text
 from rtk_ledger.queries.filter import ANY, CHOICES, Filter
 from rtk_ledger.queries.totals import matching
 from rtk_ledger.queries.wording import STEPS
-from rtk_ledger.records import BOOKED_STEPS, HOUR
+from rtk_ledger.records import BOOKED_STEPS, FAULTS, HOUR
 from rtk_ledger.store.hours import ID_END, NOTED_STEPS, mark
 from rtk_ledger.store.ledger import Ledger
 from rtk_ledger.store.tables import FAULTY, entries, entry_hours
@@ -40,7 +40,7 @@ def conditions(ledger: Ledger, where: Filter, search: str = "") -> list[ColumnEl
 
 
 def is_faulty(where: Filter) -> bool:
-    return bool(where.cause) or where.outcome in ("fail_open", "blocked")
+    return bool(where.cause) or where.outcome in FAULTS
 
 
 def period(ledger: Ledger, where: Filter) -> Stretch:

@@ -8,8 +8,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, bindparam, func, select
 
 from rtk_ledger.queries.filter import Filter
-from rtk_ledger.queries.totals import THROUGH_RTK
-from rtk_ledger.records import DAY
+from rtk_ledger.records import DAY, FAULTS, THROUGH_RTK
 from rtk_ledger.settings import Surface
 from rtk_ledger.store import tables
 from rtk_ledger.store.ledger import Ledger
@@ -24,7 +23,6 @@ RECENT_DAYS = 7
 NOTABLE_SHARE = 0.1
 # A status rests on the newest days that hold this many calls, so that a fix shows soon after it is made.
 _ENOUGH_CALLS = 20
-_FAULTS = ("fail_open", "blocked")
 
 _TOTALS, _ENTRIES = tables.totals.c, tables.entries.c
 _DAILY = (_TOTALS.cube == cube_of("day"), _TOTALS.project == "", _TOTALS.family == "")
@@ -60,7 +58,7 @@ class _Tally:
 
     def add(self, outcome: str, cause: str, evidence: str, calls: int, observed: int, rtk_rows: int) -> None:
         self.outcomes[outcome] += calls
-        self.causes[cause] += calls if outcome in _FAULTS else 0
+        self.causes[cause] += calls if outcome in FAULTS else 0
         self.observed += observed
         self.unmeasured += calls if evidence == "unmeasured" else 0
         self.rtk_rows += rtk_rows
@@ -173,7 +171,7 @@ def _unwrapped(week: _Tally) -> tuple[Status, str]:
 
 
 def _active(tally: _Tally) -> tuple[Status, str]:
-    calls, through, faults = tally.outcomes.total(), tally.count(THROUGH_RTK), tally.count(_FAULTS)
+    calls, through, faults = tally.outcomes.total(), tally.count(THROUGH_RTK), tally.count(FAULTS)
     if faults and faults >= NOTABLE_SHARE * max(tally.observed, tally.rtk_rows):
         blocked = f", and {tally.outcomes['blocked']:,} never ran" if tally.outcomes["blocked"] else ""
         return "failing", f"rtk failed on {faults:,} of the latest {calls:,} calls{blocked}."

@@ -7,13 +7,13 @@ from msgspec import Struct
 from sqlalchemy import BigInteger, ColumnElement, Table, and_, case, cast, func, not_, or_, select, true
 
 from rtk_ledger.queries.filter import ANY, Filter
+from rtk_ledger.records import THROUGH_RTK
 from rtk_ledger.store import bulk
 from rtk_ledger.store.ledger import Ledger
 from rtk_ledger.store.tables import totals as stored
 from rtk_ledger.store.totals import OPTIONAL, cube_of
 
 Unknown = Literal["", "unmeasured", "unproven"]
-THROUGH_RTK = ("rewritten", "direct")
 
 
 class Totals(Struct, gc=False):

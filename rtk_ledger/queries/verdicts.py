@@ -5,7 +5,8 @@ from typing import Literal
 
 from rtk_ledger.queries.breakdown import added
 from rtk_ledger.queries.filter import Filter
-from rtk_ledger.queries.totals import SAVINGS, THROUGH_RTK, Totals, totals_by
+from rtk_ledger.queries.totals import SAVINGS, Totals, totals_by
+from rtk_ledger.records import THROUGH_RTK
 from rtk_ledger.store.ledger import Ledger
 from rtk_ledger.text.numbers import counted, percent, whole
 

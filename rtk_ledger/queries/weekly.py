@@ -1,6 +1,6 @@
 """All that the weekly report says."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from itertools import zip_longest
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from rtk_ledger.queries.breakdown import breakdown
 from rtk_ledger.queries.comparison import Row, headline, late_start, ranking
 from rtk_ledger.queries.exclusions import Fix
 from rtk_ledger.queries.filter import Filter
+from rtk_ledger.queries.matching_entries import period
 from rtk_ledger.queries.money import Money, money
 from rtk_ledger.queries.regressions import Family, regressions
 from rtk_ledger.queries.summary import Summary, summarize
@@ -20,7 +21,7 @@ from rtk_ledger.queries.wording import label
 from rtk_ledger.settings import Settings
 from rtk_ledger.store.ledger import Ledger
 from rtk_ledger.text.numbers import counted
-from rtk_ledger.text.times import day_start, to_micros
+from rtk_ledger.text.times import to_micros
 
 _LISTED = 5
 _MOST_ACTIONS = 3
@@ -65,7 +66,7 @@ def weekly(ledger: Ledger, settings: Settings, week: Week, where: Filter, now: d
     today = now.astimezone(ledger.zone).date()
     where = where.but(since=week.monday, until=week.sunday)
     previous = where.previous(today)
-    ended_us = min(to_micros(now), day_start(week.sunday + timedelta(1), ledger.zone) - 1)
+    ended_us = min(to_micros(now), period(ledger, where)[1] - 1)
     with ledger.read():
         whole, summary = headline(ledger, where, previous), summarize(ledger, where)
         judged, losses = verdicts(ledger, where), regressions(ledger, where)

@@ -33,10 +33,14 @@ def erase(connection: Connection, kind: Kind, name: str) -> None:
     bulk.upsert(connection, tables.forgotten, [(kind, name)])
     if kind == "project":
         _erase_project(connection, name)
-        return
+    else:
+        delete_host(connection, name)
+
+
+def delete_host(connection: Connection, host: str, spared: Table | None = None) -> None:
     for table in tables.metadata.sorted_tables:
-        if "host" in table.c:
-            connection.execute(table.delete().where(table.c.host == name))
+        if "host" in table.c and table is not spared:
+            connection.execute(table.delete().where(table.c.host == host))
 
 
 def readmit(connection: Connection, kind: Kind, name: str) -> bool:
@@ -82,7 +86,7 @@ def _erase_project(connection: Connection, name: str) -> None:
                     table.delete().where(in_day(table, host, day), table.c.project.in_(projects))
                 )
             totals.add(host, day * DAY, (day + 1) * DAY)
-            renew_notes(connection, host, day * DAY, (day + 1) * DAY)
+            renew_notes(connection, host, day)
         for table in (tables.facts, tables.rtk_rows):
             stale.mark(connection, stale.around(_periods(connection, table, projects, HOUR)))
             connection.execute(table.delete().where(table.c.project.in_(projects)))

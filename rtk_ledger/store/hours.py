@@ -6,8 +6,9 @@ from operator import itemgetter
 
 from sqlalchemy import Connection, select
 
-from rtk_ledger.records import BOOKED_STEPS, HOUR
+from rtk_ledger.records import BOOKED_STEPS, DAY, HOUR
 from rtk_ledger.store import bulk
+from rtk_ledger.store.partitions import in_day
 from rtk_ledger.store.tables import entries, entry_hours
 from rtk_ledger.store.totals import ALWAYS
 
@@ -41,8 +42,7 @@ def notes_of(host: str, part: int, rows: Sequence[bulk.Row]) -> list[bulk.Row]:
     return notes
 
 
-def renew_notes(connection: Connection, host: str, since_us: int, until_us: int) -> None:
-    drop_notes(connection, host, since_us, until_us)
-    held = entries.c.host == host, entries.c.time_us >= since_us, entries.c.time_us < until_us
-    for part, batch in enumerate(bulk.batches(connection, select(entries).where(*held))):
+def renew_notes(connection: Connection, host: str, day: int) -> None:
+    drop_notes(connection, host, day * DAY, (day + 1) * DAY)
+    for part, batch in enumerate(bulk.batches(connection, select(entries).where(in_day(entries, host, day)))):
         bulk.append(connection, entry_hours, notes_of(host, part, batch))

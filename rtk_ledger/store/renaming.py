@@ -12,9 +12,10 @@ from sqlalchemy import Column, Connection, exists, select
 
 from rtk_ledger.records import HOUR, LONGEST_CALL, RtkRow
 from rtk_ledger.store import bulk, stale
+from rtk_ledger.store.erasing import delete_host
 from rtk_ledger.store.fact_forms import Packed, pack
 from rtk_ledger.store.facts import load_facts, save_facts
-from rtk_ledger.store.tables import facts, metadata, partitions, rtk_rows, source_files, tokens
+from rtk_ledger.store.tables import facts, partitions, rtk_rows, source_files, tokens
 
 # Their identity includes the host.
 _OF_ONE_HOST = ("claim", "measurement")
@@ -66,6 +67,4 @@ def rename(connection: Connection, old: str, new: str) -> None:
         connection.execute(table.update().where(table.c.host == old).values(host=new))
     save_facts(connection, new, packed)
     # Empty days under the old name would be what `push` sends with that name's token.
-    for table in metadata.sorted_tables:
-        if "host" in table.c and table is not tokens:
-            connection.execute(table.delete().where(table.c.host == old))
+    delete_host(connection, old, spared=tokens)

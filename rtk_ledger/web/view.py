@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request
 
-from rtk_ledger.errors import BadInput
+from rtk_ledger.errors import BadInput, not_one_of
 from rtk_ledger.queries.comparison import late_start
 from rtk_ledger.queries.filter import NONE, Filter
 from rtk_ledger.queries.regression_samples import Point
@@ -59,7 +59,7 @@ class View:
         given = _parameters(request)
         where, period = Filter.parse(given), given.get("period", default_period).lower()
         if period not in RANGES:
-            raise BadInput(f"period must be one of {', '.join(RANGES)}; not {period[:40]!r}.")
+            raise not_one_of("period", RANGES, period)
         if where.since or where.until:
             period = ""
         elif days := RANGES[period].days:

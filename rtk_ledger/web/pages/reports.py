@@ -5,7 +5,7 @@ from typing import cast, get_args
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse, Response
 
-from rtk_ledger.errors import BadInput
+from rtk_ledger.errors import not_one_of
 from rtk_ledger.queries.weekly import weekly, weeks_held
 from rtk_ledger.queries.weeks import Week
 from rtk_ledger.report.weekly import Form, render_report
@@ -32,7 +32,7 @@ def report(view: PageView, name: str) -> Response:
     site, week = view.site, Week.parse(name)
     form = view.options.get("format", "").lower()
     if form not in ("", *get_args(Form)):
-        raise BadInput(f"format must be one of {', '.join(get_args(Form))}; not {form[:40]!r}.")
+        raise not_one_of("format", get_args(Form), form)
     found = weekly(site.ledger, site.settings, week, view.where, site.now())
     if form:
         text = render_report(found, cast(Form, form))
