@@ -20,9 +20,10 @@ class Slot(Struct, gc=False, eq=False):
     @property
     def repeats(self) -> bool:
         """Whether it can leave several rows: in a loop, or as a read, which leaves one for each file."""
+        if self.asked.repeated or self.wanted.family != "cat":
+            return self.asked.repeated
         files = [word for word in self.wanted.words[1:] if not word.startswith("-")]
-        several = len(files) > 1 or any(mark in word for word in files for mark in "*?[{$")
-        return self.asked.repeated or (several and self.wanted.family == "cat")
+        return len(files) > 1 or any(mark in word for word in files for mark in "*?[{$")
 
 
 class Run(Struct, gc=False, eq=False):

@@ -1,6 +1,7 @@
 """`rtk-ledger import`."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,11 +14,10 @@ from rtk_ledger.opening import open_ledger
 from rtk_ledger.text.numbers import counted, whole
 
 if TYPE_CHECKING:
-    from rtk_ledger.ingest.importer import Imported
+    from rtk_ledger.ingest.importer import Imported, Importer
     from rtk_ledger.settings import Settings
     from rtk_ledger.sources.base import Home
     from rtk_ledger.store.ledger import Ledger
-    from rtk_ledger.text.tokens import Tokenizer
 
 _NEW = {
     "row": "rtk row",
@@ -55,40 +55,31 @@ def command(
     for name in files:
         if name != "-" and (not Path(name).exists() or Path(name).is_dir()):
             raise BadInput(f"{name} is not a file. For a folder that holds agents' files, use --home.")
-    with preloaded(settings.encoding or DEFAULT_ENCODING) as tokenizer:
-        result = _import(settings, tokenizer, files, home, host, agent, quiet)
+    # A history or saved output holds no text to count.
+    with nullcontext() if files else preloaded(settings.encoding or DEFAULT_ENCODING) as tokenizer:
+        # Only now, so that these load while the vocabulary does.
+        from rtk_ledger.ingest.importer import Importer
+        from rtk_ledger.ingest.writer import Labels
+
+        labels = Labels(settings.host if host is None else host, host is not None, agent)
+        place = home_of(home)
+        with open_ledger(settings) as ledger:
+            with progress_bar() as progress:
+                result = _read(Importer(ledger, labels, progress, tokenizer), files, place)
+            if not quiet and (result.files or not result.problems):
+                _print_found(result, ledger, place)
     report_problems(result)
     if result.problems:
         raise typer.Exit(1)
 
 
-def _import(
-    settings: "Settings",
-    tokenizer: "Tokenizer",
-    files: list[str],
-    home: Path | None,
-    host: str | None,
-    agent: str,
-    quiet: bool,
-) -> "Imported":
-    from rtk_ledger.ingest.importer import Importer
-    from rtk_ledger.ingest.writer import Labels
-
-    labels = Labels(settings.host if host is None else host, host is not None, agent)
-    place = home_of(home)
-    with open_ledger(settings) as ledger:
-        with progress_bar() as progress:
-            importer = Importer(ledger, labels, progress, tokenizer)
-            for name in files:
-                if name == "-":
-                    importer.gain(sys.stdin.buffer, "standard input")
-                else:
-                    importer.file(Path(name))
-            if not files:
-                importer.home(place)
-        if not quiet and (importer.result.files or not importer.result.problems):
-            _print_found(importer.result, ledger, place)
-    return importer.result
+def _read(importer: "Importer", files: list[str], home: "Home") -> "Imported":
+    for name in files:
+        if name == "-":
+            importer.gain(sys.stdin.buffer, "standard input")
+        else:
+            importer.file(Path(name))
+    return importer.result if files else importer.home(home)
 
 
 def _print_found(result: "Imported", ledger: "Ledger", home: "Home") -> None:

@@ -37,13 +37,18 @@ class Row(Struct, gc=False):
         return None if now is None or earlier is None else now - earlier
 
 
-def headline(ledger: Ledger, where: Filter, previous: Filter | None) -> Row:
+class Headline(Row):
+    # The ledger's first day, if it lies within the period before: the change then overstates growth.
+    begins: date | None = None
+
+
+def headline(ledger: Ledger, where: Filter, previous: Filter | None) -> Headline:
     earlier = total(ledger, previous) if previous else None
-    return Row("", total(ledger, where), earlier if earlier and earlier.entries else None)
+    held = earlier if earlier and earlier.entries else None
+    return Headline("", total(ledger, where), held, begins=_late_start(ledger, previous))
 
 
-def late_start(ledger: Ledger, previous: Filter | None) -> date | None:
-    """The ledger's first day, if it lies within the period before: the change then overstates growth."""
+def _late_start(ledger: Ledger, previous: Filter | None) -> date | None:
     if previous and previous.since and previous.until and (held := extent(ledger)):
         first = to_datetime(held[0], ledger.zone).date()
         return first if previous.since < first <= previous.until else None

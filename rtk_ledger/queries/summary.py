@@ -58,8 +58,12 @@ class Summary(Figures):
 
 
 def summarize(ledger: Ledger, where: Filter) -> Summary:
+    return summary_of(ledger, where, total(ledger, where))
+
+
+def summary_of(ledger: Ledger, where: Filter, sums: Totals) -> Summary:
     return Summary(
-        **_figures(total(ledger, where)),
+        **_figures(sums),
         encoding=ledger.encoding,
         time_zone=ledger.zone.key,
         filter=where.parameters(),

@@ -6,13 +6,13 @@ from itertools import zip_longest
 from msgspec import Struct
 
 from rtk_ledger.queries.breakdown import breakdown
-from rtk_ledger.queries.comparison import Row, headline, late_start, ranking
+from rtk_ledger.queries.comparison import Row, headline, ranking
 from rtk_ledger.queries.exclusions import Fix
 from rtk_ledger.queries.filter import Filter
 from rtk_ledger.queries.matching_entries import period
 from rtk_ledger.queries.money import Money, money
 from rtk_ledger.queries.regressions import Family, regressions
-from rtk_ledger.queries.summary import Summary, summarize
+from rtk_ledger.queries.summary import Summary, summary_of
 from rtk_ledger.queries.surfaces import SurfaceHealth, surface_health, within
 from rtk_ledger.queries.totals import SAVINGS, Totals
 from rtk_ledger.queries.verdicts import RULES, Verdict, verdicts
@@ -68,7 +68,7 @@ def weekly(ledger: Ledger, settings: Settings, week: Week, where: Filter, now: d
     previous = where.previous(today)
     ended_us = min(to_micros(now), period(ledger, where)[1] - 1)
     with ledger.read():
-        whole, summary = headline(ledger, where, previous), summarize(ledger, where)
+        whole = headline(ledger, where, previous)
         judged, losses = verdicts(ledger, where), regressions(ledger, where)
         agents = ranking(ledger, where, "agent", previous, "saved", SAVINGS)
         commands = [
@@ -81,10 +81,10 @@ def weekly(ledger: Ledger, settings: Settings, week: Week, where: Filter, now: d
             since=week.monday,
             until=week.sunday,
             complete=week.sunday < today,
-            summary=summary,
-            previous=summarize(ledger, previous) if previous and whole.earlier else None,
+            summary=summary_of(ledger, where, whole.now),
+            previous=summary_of(ledger, previous, whole.earlier) if previous and whole.earlier else None,
             change_tokens=whole.change("known_saving"),
-            begins=late_start(ledger, previous),
+            begins=whole.begins,
             agents=[AgentVerdict(*_figures(row), *judged[row.name]) for row in agents],
             best=[Line(*_figures(row)) for row in commands[:_LISTED] if row.now.saved_tokens > 0],
             worst=[Line(*_figures(row)) for row in commands[::-1][:_LISTED] if row.now.saved_tokens < 0],

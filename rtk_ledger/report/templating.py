@@ -34,7 +34,7 @@ def environment() -> Environment:
         each.__name__: each for each in (*figures, numbers.points, numbers.about, numbers.millis)
     }
     templates.filters["md"] = markdown_text
-    helpers = wording.label, wording.meaning, wording.noun, times.say_days
+    helpers = wording.label, wording.meaning, wording.noun, times.say_day, times.say_days
     templates.globals |= {each.__name__: each for each in helpers} | {
         "wording": wording,
         "ABSENT": numbers.ABSENT,

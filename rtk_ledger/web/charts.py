@@ -87,21 +87,16 @@ def before_and_after(view: View, found: Trend) -> Figure:
 
 
 def fail_open_rates(view: View, found: Trend) -> Figure:
-    lines: list[Figure] = []
-    for agent, totals in found.series.items():
-        at, name = len(lines), label("agent", agent)
+    rated = [
+        agent for agent, totals in found.series.items() if any(sums and sums.observed for sums in totals)
+    ]
+    lines = []
+    for at, agent in enumerate(rated):
+        narrowed = {"agent": agent, "outcome": "fail_open"}
         line = _over_time(
-            view,
-            found,
-            agent,
-            name,
-            lambda sums: sums.fail_open_rate,
-            _rate,
-            agent=agent,
-            outcome="fail_open",
+            view, found, agent, label("agent", agent), lambda sums: sums.fail_open_rate, _rate, **narrowed
         )
-        if any(sums and sums.observed for sums in totals):
-            lines.append(line | _line(_COLOURS[at % 7], _SYMBOLS[(at + at // 7) % 7], found))
+        lines.append(line | _line(_COLOURS[at % 7], _SYMBOLS[(at + at // 7) % 7], found))
     return _timeline(lines, found, yaxis={"tickformat": ".1~%", "rangemode": "nonnegative"})
 
 

@@ -10,7 +10,6 @@ from urllib.parse import quote, urlencode
 from fastapi import Depends, Request
 
 from rtk_ledger.errors import BadInput, not_one_of
-from rtk_ledger.queries.comparison import late_start
 from rtk_ledger.queries.filter import NONE, Filter
 from rtk_ledger.queries.regression_samples import Point
 from rtk_ledger.queries.surfaces import SurfaceHealth, surface_health, within
@@ -76,10 +75,6 @@ class View:
     @property
     def previous(self) -> Filter | None:
         return self.where.previous(self.site.today)
-
-    @property
-    def begins(self) -> date | None:
-        return late_start(self.site.ledger, self.previous)
 
     def surfaces(self) -> list[SurfaceHealth]:
         site = self.site

@@ -11,12 +11,12 @@ function resolved(_, value) {
 }
 
 function themed(figure) {
-  const { xaxis, yaxis, margin, ...rest } = figure.layout;
+  const { xaxis, yaxis, ...rest } = figure.layout;
   const layout = {
     font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: "var(--muted)" },
     paper_bgcolor: "var(--card)",
     plot_bgcolor: "var(--card)",
-    margin: { l: 4, r: 8, t: 4, b: 4, pad: 4, ...margin },
+    margin: { l: 4, r: 8, t: 4, b: 4, pad: 4 },
     xaxis: { ...AXIS, showgrid: false, zeroline: false, ...xaxis },
     yaxis: { ...AXIS, ...yaxis },
     showlegend: true,

@@ -7,7 +7,6 @@ from fastapi.responses import HTMLResponse
 
 from rtk_ledger.queries.entries import LAST_PAGE, SORTS, call_of, entry_page
 from rtk_ledger.queries.matching_entries import step_named
-from rtk_ledger.queries.summary import bridge
 from rtk_ledger.web.rendering import Figures, page, render
 from rtk_ledger.web.view import PageView
 
@@ -31,8 +30,4 @@ def entries(view: PageView) -> HTMLResponse:
 def entry(view: PageView, time_us: _Key, seq: _Key) -> HTMLResponse:
     if not (found := call_of(view.site.ledger, view.options.get("on", ""), time_us, seq)):
         raise HTTPException(404, "There is no such entry. A later import may have joined it to its call.")
-    return render(
-        view.site,
-        "entry.html",
-        {"view": view, "entry": found[0], "others": found[1], "steps": bridge(found[0])},
-    )
+    return render(view.site, "entry.html", {"view": view, "entry": found[0], "others": found[1]})

@@ -8,7 +8,6 @@ from rtk_ledger.queries.comparison import headline, ranking
 from rtk_ledger.queries.coverage import footings, untouched
 from rtk_ledger.queries.entries import entry_page
 from rtk_ledger.queries.money import money
-from rtk_ledger.queries.summary import bridge
 from rtk_ledger.queries.totals import SAVINGS
 from rtk_ledger.queries.trend import trend
 from rtk_ledger.queries.verdicts import RULES, verdicts
@@ -26,7 +25,9 @@ def overview(view: PageView) -> HTMLResponse:
 
 @router.get("/agents")
 def agents(view: PageView) -> HTMLResponse:
-    return page(view, "agents.html", lambda: _rankings(view, _WIDE, agent=100, host=100, project=15))
+    return page(
+        view, "agents.html", lambda: _rankings(view, _WIDE, agent=100, host=100, project=15) | _verdicts(view)
+    )
 
 
 @router.get("/agents/{name:path}")
@@ -63,17 +64,16 @@ def _overview(view: View, *dimensions: str) -> HTMLResponse:
 
     def figures() -> Figures:
         worth = money(ledger, view.where, prices)
-        return _savings(view, *dimensions) | {"money": worth, "untouched": untouched(ledger, view.where)}
+        own = {"money": worth, "untouched": untouched(ledger, view.where)}
+        return _savings(view, *dimensions) | _verdicts(view, "agent" in dimensions) | own
 
     return page(view, "overview.html", figures)
 
 
 def _savings(view: View, *dimensions: str) -> Figures:
     ledger = view.site.ledger
-    whole = headline(ledger, view.where, view.previous)
     return _rankings(view, SAVINGS, **dict.fromkeys(dimensions, 8)) | {
-        "whole": whole,
-        "steps": bridge(whole.now),
+        "whole": headline(ledger, view.where, view.previous),
         "trend": trend(ledger, view.where, SAVINGS),
         "footings": footings(ledger, view.where),
     }
@@ -85,7 +85,9 @@ def _rankings(view: View, measures: tuple[str, ...], **shown: int) -> Figures:
     found = {
         name: ranking(ledger, view.where, name, view.previous, order, measures, shown[name]) for name in shown
     }
-    judged = (
-        verdicts(ledger, view.where) if "agent" in shown and view.where == view.where.whole_calls() else {}
-    )
-    return {"rankings": found, "shown": shown, "verdicts": judged, "rules": RULES}
+    return {"rankings": found, "shown": shown}
+
+
+def _verdicts(view: View, wanted: bool = True) -> Figures:
+    judged = wanted and view.where == view.where.whole_calls()
+    return {"verdicts": verdicts(view.site.ledger, view.where) if judged else {}, "rules": RULES}
