@@ -39,9 +39,11 @@ class History:
         verdict = ("defer", None) if ran == asked else ("ask", ran)
         self._add("hook_decisions", time_ns, session, call_id, project, asked, *verdict, "1.1.0")
 
+    def insert(self, table: str, *values: object) -> None:
+        self._database.execute(f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)})", values)
+
     def _add(self, table: str, time_ns: int, *values: object) -> None:
-        marks = ", ?" * len(values)
-        self._database.execute(f"INSERT INTO {table} VALUES (NULL, ?{marks})", (stamp(time_ns), *values))
+        self.insert(table, stamp(time_ns), *values)
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Times rtk-ledger beside the real rtk and ccusage, on data that it makes itself.
 
-uv run python -m benchmarks.speed [--size 10k 1m 10m logs] [--only import pages] [--folder DIR]
+uv run python -m benchmarks.speed [--size 10k 1m 10m logs copies] [--only import pages] [--folder DIR]
 """
 
 import argparse
@@ -14,12 +14,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 
+from benchmarks.copies import write_copies, write_copy
 from benchmarks.history import HISTORY, opened_history, write_history
 from benchmarks.pages import serving, time_pages
 from benchmarks.processes import LEDGER, Cost, environment, measure, median
 from benchmarks.transcripts import Session, write_sessions
 
 HISTORIES = {"10k": 10_000, "1m": 1_000_000, "10m": 10_000_000}
+LOGS = {"logs": write_sessions, "copies": write_copies}
 SESSIONS, CALLS_A_SESSION = 4000, 25
 PARTS = ("import", "commands", "pages", "export", "push", "rebuild")
 
@@ -28,13 +30,13 @@ class Bench:
     """One set of data, its ledger, and the time that the peer takes on it."""
 
     def __init__(self, folder: Path, size: str, ccusage: str) -> None:
-        self.logs = size == "logs"
+        self.size, self.logs = size, size in LOGS
         self.entries = SESSIONS * CALLS_A_SESSION if self.logs else HISTORIES[size]
         self.home = folder / size / "home"
         self.env = environment(self.home)
         self.db = Path(self.env["RTK_LEDGER_DB"])
         if not self.home.exists():
-            write_sessions(self.home, SESSIONS) if self.logs else write_history(self.home, self.entries)
+            LOGS[size](self.home, SESSIONS) if self.logs else write_history(self.home, self.entries)
         peer = (
             [ccusage, "claude", "daily", "--offline"]
             if self.logs
@@ -72,8 +74,11 @@ class Bench:
             self.show("Import, one new session", sorted(self._after_a_session() for _ in range(5))[2])
 
     def _after_a_session(self) -> Cost:
-        with opened_history(self.home) as history:
-            Session(Random(), history, time.time_ns()).write(self.home)
+        if self.size == "copies":
+            write_copy(self.home, Random().randrange(SESSIONS + 1, 16**6), time.time_ns())
+        else:
+            with opened_history(self.home) as history:
+                Session(Random(), history, time.time_ns()).write(self.home)
         return measure([LEDGER, "import"], self.env)
 
     def time_commands(self) -> None:
@@ -142,13 +147,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--size", nargs="+", choices=[*HISTORIES, "logs"], default=["10k", "1m", "logs"])
+    parser.add_argument("--size", nargs="+", choices=[*HISTORIES, *LOGS], default=["10k", "1m", *LOGS])
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--folder", type=Path, help="keep the data here, and use what is there already")
     parser.add_argument("--ccusage", default="ccusage", help="the path of ccusage, if it is not on PATH")
     given = parser.parse_args()
     ccusage = shutil.which(given.ccusage)
-    if "logs" in given.size and not ccusage:
+    if LOGS.keys() & given.size and not ccusage:
         parser.error("the logs are timed beside ccusage: `npm install -g ccusage@20.0.24`, or give --ccusage")
     with tempfile.TemporaryDirectory() as scratch:
         run(Path(given.folder or scratch).absolute(), given.size, given.only, os.path.abspath(ccusage or ""))

@@ -16,6 +16,18 @@ _HOOK = "rtk hook claude"
 _MODELS = ("claude-sonnet-4-5-20250929", "claude-opus-4-1-20250805", "claude-haiku-4-5-20251001")
 _UNWRAPPED = ("sed -n 1,80p {}", "python {} --verbose 2>&1 | tail -20", "./scripts/check.sh {} && echo ok")
 _MS = SECOND // 1000
+# What the real client adds to each response. It matters: ccusage is twice as fast on lines that hold no null.
+_USAGE = {
+    "output_tokens_details": {"thinking_tokens": 0},
+    "server_tool_use": {"web_search_requests": 0, "web_fetch_requests": 0},
+    "service_tier": "standard",
+    "cache_creation": {"ephemeral_1h_input_tokens": 0, "ephemeral_5m_input_tokens": 0},
+    "inference_geo": "",
+    "iterations": [],
+    "speed": "standard",
+    "fallback_credit": None,
+}
+_STOP = {"stop_reason": "tool_use", "stop_sequence": None, "stop_details": None}
 
 
 class Session:
@@ -106,14 +118,12 @@ class Session:
             "cache_creation_input_tokens": random.randrange(50, 2000),
             "cache_read_input_tokens": self._context,
             "output_tokens": random.randrange(40, 600),
-            "server_tool_use": {"web_search_requests": 0, "web_fetch_requests": 0},
-            "service_tier": "standard",
         }
         self._context += usage["cache_creation_input_tokens"]
         number = f"{random.getrandbits(96):024x}"
         head = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": self._model}
         for block in blocks:
-            message = head | {"content": [block], "stop_reason": "tool_use", "usage": usage}
+            message = head | {"content": [block], "usage": usage | _USAGE} | _STOP
             self._line("assistant", message=message, requestId=f"req_{number}", requestRef=self._uuid())
 
     def _result(self, call_id: str, text: str, details: dict[str, Any]) -> None:
