@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 import msgspec
@@ -23,7 +24,7 @@ def read_lines(reading: Reading, decoder: msgspec.json.Decoder[T], take: Callabl
     An unfinished last line is no problem: the file will have changed by the next import.
     """
     with reading.path.open("rb", buffering=1 << 18) as file, Damage(reading, "line") as damage:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
+        for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES), b""), 1):
             try:
                 if len(line) == MAX_LINE_BYTES:
                     while line and not line.endswith(b"\n"):

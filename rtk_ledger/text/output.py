@@ -7,7 +7,8 @@ from rtk_ledger.records import Output
 from rtk_ledger.text.listing import compare_listing
 from rtk_ledger.text.tokens import Tokenizer, byte_length
 
-_SEARCH_HEADER = re.compile(r"^(?:🔍 )?(\d{1,9}) (?:matches )?in (\d+) ?(F|files?):$", re.MULTILINE)
+# A pattern that opens with a newline is found several times faster than one that opens with `^`.
+_SEARCH_HEADER = re.compile(r"\n(?:🔍 )?(\d{1,9}) (?:matches )?in (\d+) ?(F|files?):$", re.MULTILINE)
 _MORE_LINES = re.compile(r"^  \+(\d{1,9}) more in ", re.MULTILINE)
 _SHORT_COMMIT = re.compile(
     r"^[*|\\/ ]{0,40}[0-9a-f]{7,40} .{0,300}(?: ago\) <.{0,100}>|\.\.\.)$", re.MULTILINE
@@ -41,7 +42,7 @@ def describe_output(
         printed_bytes=shown_bytes if printed_bytes is None else printed_bytes,
         lines=shown.count("\n") + (bool(shown) and not shown.endswith("\n")),
         wrapper_bytes=byte_length(wrapper),
-        wrapper_tokens=tokenizer.count(wrapper),
+        wrapper_tokens=tokenizer.count(wrapper) if wrapper else 0,
         cut=printed_bytes is not None,
         estimated=not tokenizer.exact,
     )
@@ -61,7 +62,7 @@ def describe_output(
 
 def _search_lines(shown: str) -> tuple[int, ...]:
     """Return how many lines each of rtk's regrouped searches found, or 0 where that says nothing."""
-    _, *parts = _SEARCH_HEADER.split(shown, _MAX_KEYS)
+    _, *parts = _SEARCH_HEADER.split(f"\n{shown}", _MAX_KEYS)
     found = []
     for matches, files, unit, results in zip(*[iter(parts)] * 4, strict=True):
         if unit == "F":

@@ -7,7 +7,7 @@ so time grows with the length of the command and no faster.
 import re
 import shlex
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 MASK = "***"
@@ -40,7 +40,7 @@ _OPTIONS = {
     "smbclient": r"-U ?[\w.\\/-]++%",
 }
 
-# Each rule is a cheap test for words that it needs, then a pattern whose first group is kept.
+# Each rule is a cheap test for a word that it needs, then a pattern whose first group is kept.
 _RULE_SOURCES = [
     (r"-----begin", r"()-----BEGIN [A-Z ]{0,40}PRIVATE KEY[\s\S]*?(?:-----END [A-Z ]{0,60}-----|\Z)"),
     (r"://", r"(://[^\s/:\"']{0,200}+:)[^\s\"']{1,500}(?=@[\w\[$])"),
@@ -88,7 +88,7 @@ _RULE_SOURCES = [
     ),
     (r"pass:", r"(\bpass:)[^\s\"']++"),
     (
-        r"-stdin|with-token|sudo -s|passwd|secret",
+        r"-stdin|with-token|sudo|passwd|secret",
         rf"(\b(?:echo|printf) (?:-n |'%s' )?){_VALUE}"
         r"(?= ?\|[^|;&]{0,200}?(?:-stdin|with-token|sudo -S|passwd|secret))",
     ),
@@ -109,9 +109,9 @@ _QUOTED_TWICE = re.compile(r"""'[^']*+'(?:(?:"'"|\\')'[^']*+')++""")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SUSPECT_WORDS = (
     "secret|token|pass|pw|cred|cookie|auth|key|pat|sig|dsn|jwt|otp|salt|bearer|basic|hook|session|://|<<<|wget"
-    "|http|@tcp|@unix|sqlplus|vault|identified|sudo|-stdin|-literal|" + "|".join(_OPTIONS)
+    "|http|@tcp|@unix|sqlplus|vault|identified|sudo|-stdin|-literal|-begin|" + "|".join(_OPTIONS)
 )
-# Most commands hold none of those and skip the rules. Lower-case literals search fastest, grouped by initial.
+# Every hint holds one of those, and most words none. Lower-case literals search fastest, grouped by initial.
 _SUSPECT = re.compile(
     "|".join(
         f"{initial}(?:{'|'.join(word[1:] for word in words)})"
@@ -131,20 +131,26 @@ def redact(command: str) -> str:
         text = text.rpartition(" ")[0] or text
     if "'" in text:
         text = _QUOTED_TWICE.sub(_masked_inside, text)
-    lowered = text.lower()
-    if _SUSPECT.search(lowered):
-        needed = {hint for hint, search in _hints() if search(lowered)}
-        for hint, pattern in _RULE_SOURCES if needed else ():
+    if any(map(_hints_in, words := text.split())):
+        needed = {hint for word in words for hint in _hints_in(word)}
+        for hint, pattern in _RULE_SOURCES:
             if hint in needed:
                 text = re.sub(pattern, _masked, text, flags=re.IGNORECASE)
-    if _LONG_WORD.search(text):
-        text = re.sub(_KEY_SHAPES, MASK, text)
+        text = re.sub(_KEY_SHAPES, MASK, text) if _LONG_WORD.search(text) else text
     return text if len(command) <= MAX_COMMAND_CHARS else text[:MAX_COMMAND_CHARS] + "…"
 
 
 def storable(text: str) -> str:
     """Replace the characters that a database refuses."""
     return text if text.isprintable() else _UNSTORABLE.sub("\ufffd", text)
+
+
+@lru_cache(maxsize=8192)
+def _hints_in(word: str) -> tuple[str, ...]:
+    """Commands vary far more than their words do, so each word is searched once."""
+    lowered = word.lower()
+    found = tuple(hint for hint, search in _hints() if search(lowered)) if _SUSPECT.search(lowered) else ()
+    return found or ((_KEY_SHAPES,) if _LONG_WORD.search(word) and re.search(_KEY_SHAPES, word) else ())
 
 
 @cache
