@@ -42,6 +42,8 @@ def regression_of(entry: Entry) -> Regression:
 
 def split(total: int, weights: Sequence[int]) -> list[int]:
     """Share out a whole number in proportion, so that the parts sum to it exactly."""
+    if len(weights) == 1:
+        return [total]
     if not any(weights):
         weights = [1] * len(weights)
     whole = sum(weights)

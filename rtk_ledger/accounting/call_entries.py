@@ -1,5 +1,7 @@
 """The entries of one call: one for each of rtk's runs in it, or one alone if it has none."""
 
+from operator import attrgetter
+
 from msgspec.structs import replace
 
 from rtk_ledger.accounting.baseline import run_baseline
@@ -11,6 +13,8 @@ from rtk_ledger.accounting.slots import Run, Site
 from rtk_ledger.records import FAULTS, PARSE_FAILURES, Basis, Entry, Evidence, Outcome
 from rtk_ledger.text.family import command_family, step_invocation
 from rtk_ledger.text.shell import steps
+
+_ONCE_A_CALL = attrgetter("calls", "observed", "rewrite_us", "spilled", "reopened")
 
 
 def call_entries(site: Site, host: str, measurements: Measurements) -> list[Entry]:
@@ -25,9 +29,9 @@ def call_entries(site: Site, host: str, measurements: Measurements) -> list[Entr
     )
     # The call counts once, and as a fault if any run in it was one.
     counting = next((entry for entry in found if entry.outcome in FAULTS), found[0])
-    for name in ("calls", "observed", "rewrite_us", "spilled", "reopened"):
-        for entry in found:
-            setattr(entry, name, getattr(whole, name) if entry is counting else 0)
+    for entry in found:
+        counts = _ONCE_A_CALL(whole) if entry is counting else (0, 0, 0, 0, 0)
+        entry.calls, entry.observed, entry.rewrite_us, entry.spilled, entry.reopened = counts
     return found
 
 
@@ -103,9 +107,9 @@ def _without_rows(site: Site, outcome: Outcome) -> tuple[Evidence, Basis]:
 
 def _logged_runs(site: Site, whole: Entry, measurements: Measurements) -> list[Entry]:
     call = site.call
-    seen = not (call.opaque or call.background)
+    measurable = bool(measurements) and not (call.opaque or call.background)
     baselines = [
-        (measurements.baseline(run.row, run.slot.asked.text) if seen else None) or run_baseline(run, site)
+        (measurements.baseline(run.row, run.slot.asked.text) if measurable else None) or run_baseline(run, site)
         for run in site.runs
     ]
     saved = savings(call, baselines, whole.outcome == "rewritten")

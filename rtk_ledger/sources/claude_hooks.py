@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -29,6 +30,16 @@ class Verdict(Struct, frozen=True):
 
 def read_settings(folder: Path) -> ClaudeSettings:
     path = folder / "settings.json"
+    try:
+        status = path.stat()
+    except OSError:
+        return ClaudeSettings()
+    return _settings(path, (status.st_ctime_ns, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=8)
+def _settings(path: Path, _state: tuple[int, ...]) -> ClaudeSettings:
+    """Thousands of transcripts share one file, which can change while `serve` runs."""
     try:
         limit = int(json.loads(path.read_bytes())["bashOutputMaxChars"])
     except (OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):

@@ -1,6 +1,6 @@
 """Moves many rows as plain tuples, which is several times faster than through SQLAlchemy's own rows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import reduce
 from operator import iadd
 from typing import Any, TypeVar
@@ -23,7 +23,7 @@ def append(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
         rows, size = list(rows), _ROWS_A_STATEMENT
         whole = len(rows) - len(rows) % size
         groups: Iterator[list[Any]] = (reduce(iadd, rows[at : at + size], []) for at in range(0, whole, size))
-        insert, values = f"INSERT OR FAIL INTO {table.name} VALUES ", _values(connection, table)
+        insert, values = f"INSERT OR FAIL INTO {table.name} VALUES ", _values(connection, table.c)
         if whole:
             cursor.executemany(insert + ", ".join([values] * size), groups)
         cursor.executemany(insert + values, rows[whole:])
@@ -42,7 +42,7 @@ def upsert(connection: Connection, table: Table, rows: Iterable[Row], replace: S
         action = f"UPDATE SET {changes} WHERE {differs}"
     key = ", ".join(f'"{column.name}"' for column in table.primary_key)
     cursor: Any = connection.connection.cursor()
-    insert = f"INSERT INTO {table.name} VALUES {_values(connection, table)}"
+    insert = f"INSERT INTO {table.name} VALUES {_values(connection, table.c)}"
     cursor.executemany(f"{insert} ON CONFLICT ({key}) DO {action}", rows)
     return max(int(cursor.rowcount), 0)
 
@@ -60,11 +60,20 @@ def batches(
             yield rows
 
 
+def look_up(connection: Connection, table: Table, keys: Sequence[str]) -> Iterator[Row]:
+    """Yield the rows that exist, from a table whose key is one column."""
+    [key] = table.primary_key
+    cursor: Any = connection.connection.cursor()
+    for some in in_lists(keys):
+        cursor.execute(f'SELECT * FROM {table.name} WHERE "{key.name}" IN {_values(connection, some)}', some)
+        yield from cursor.fetchall()
+
+
 def in_lists(values: Sequence[T]) -> Iterator[Sequence[T]]:
     """Split values into pieces that any database takes in one IN list."""
     return (values[at : at + _IN_LIST] for at in range(0, len(values), _IN_LIST))
 
 
-def _values(connection: Connection, table: Table) -> str:
+def _values(connection: Connection, places: Sized) -> str:
     mark = "?" if connection.dialect.name == "sqlite" else "%s"
-    return f"({', '.join([mark] * len(table.c))})"
+    return f"({', '.join([mark] * len(places))})"

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from msgspec.structs import astuple
@@ -19,10 +21,8 @@ def save_facts(
     connection: Connection, host: str, packed: Sequence[Packed], move: bool = False
 ) -> Counter[str]:
     """Return how many of each kind were new. A fact keeps its first host unless `move` is set."""
-    held: dict[str, tuple[Packed, str]] = {}
-    for keys in bulk.in_lists([fact.key for fact in packed]):
-        for *columns, old_host in connection.execute(select(facts).where(facts.c.key.in_(keys))):
-            held[columns[0]] = Packed(*columns), old_host
+    found = bulk.look_up(connection, facts, sorted([fact.key for fact in packed]))
+    held = {row[0]: (Packed(*row[:-1]), row[-1]) for row in found}
     new: Counter[str] = Counter()
     changed: dict[str, tuple[Packed, str]] = {}
     touched: list[tuple[Packed, str]] = []
@@ -37,7 +37,9 @@ def save_facts(
             touched.append(old)
         changed[fact.key] = kept
         touched.append(kept)
-    bulk.upsert(connection, facts, [(*astuple(fact), owner) for fact, owner in changed.values()], _CHANGING)
+    rows = [(*astuple(fact), owner) for fact, owner in changed.values()]
+    bulk.append(connection, facts, [row for row in rows if row[0] not in held])
+    bulk.upsert(connection, facts, [row for row in rows if row[0] in held], _CHANGING)
     stale.mark(connection, _hours_changed(connection, touched))
     return new
 
@@ -80,6 +82,6 @@ def load_threads(connection: Connection, threads: Iterable[str]) -> list[Turn]:
 
 def _load(connection: Connection, kind: str, *conditions: ColumnElement[bool]) -> list[Any]:
     query = select(facts.c.time_us, facts.c.key, facts.c.body).where(*conditions)
-    found = sorted(tuple(row) for batch in bulk.batches(connection, query) for row in batch)
+    found = sorted(chain.from_iterable(bulk.batches(connection, query)), key=itemgetter(0, 1))
     decode = DECODERS[kind].decode
     return [decode(body) for _, _, body in found]

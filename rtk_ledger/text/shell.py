@@ -71,7 +71,7 @@ def _steps(command: str) -> tuple[Step, ...]:
             latest = len(found)
             if not fed:
                 pipeline, pipeline_byte = latest, node.start_byte
-            step = _step(node, directory, fed, any(group[2] in _LOOPS for group in groups))
+            step = _step(node, directory, fed, bool(groups) and any(group[2] in _LOOPS for group in groups))
             found.append(step)
             fed = False
             if step.words[:1] in (("cd",), ("pushd",), ("popd",)):
@@ -111,10 +111,12 @@ def _in_order(root: Node) -> Iterator[tuple[Node, bool]]:
             if kind in _GROUPS:
                 yield node, True
                 stack.append((node, False))
-            stack.extend((child, True) for child in reversed(node.children))
+            stack += [(child, True) for child in reversed(node.children)]
 
 
 def _step(node: Node, directory: str | None, fed: bool, repeated: bool) -> Step:
+    if _PLAIN.fullmatch(text := (node.text or b"").decode(errors="replace")):
+        return Step(tuple(text.split()), "", (), directory, fed=fed, repeated=repeated)
     words: list[str] = []
     assignments: list[str] = []
     for child in node.children:
