@@ -54,7 +54,7 @@ class Reader:
         problems: list[str] = []
         ended = -1
         with Workers(self._read_all, self._prepare_workers(tasks)) as workers:
-            for _, results in workers.map(tasks, ahead=6):
+            for _, results in workers.map(tasks, ahead=16):
                 # Once a part has failed, a later part's cursor would pass over rows that were never stored.
                 for piece in (piece for pieces in results for piece in pieces if piece.file != ended):
                     problems += piece.problems

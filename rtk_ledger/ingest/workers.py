@@ -25,7 +25,7 @@ Item = TypeVar("Item")
 # Beyond this many the one writer cannot keep up.
 _MAX_WORKERS = 6
 # How far a worker may run ahead of the writer, which bounds its memory.
-_WAITING_ITEMS = 8
+_WAITING_ITEMS = 16
 _END = b""
 
 
