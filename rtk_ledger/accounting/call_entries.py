@@ -109,7 +109,8 @@ def _logged_runs(site: Site, whole: Entry, measurements: Measurements) -> list[E
     call = site.call
     measurable = bool(measurements) and not (call.opaque or call.background)
     baselines = [
-        (measurements.baseline(run.row, run.slot.asked.text) if measurable else None) or run_baseline(run, site)
+        (measurements.baseline(run.row, run.slot.asked.text) if measurable else None)
+        or run_baseline(run, site)
         for run in site.runs
     ]
     saved = savings(call, baselines, whole.outcome == "rewritten")

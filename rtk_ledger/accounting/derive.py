@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rtk_ledger.accounting.call_entries import call_entries
 from rtk_ledger.accounting.captures import merge_captures
+from rtk_ledger.accounting.captures.timeline import Joined
 from rtk_ledger.accounting.context import Threads
 from rtk_ledger.accounting.decisions import sites_of
 from rtk_ledger.accounting.going_back import charge_going_back
@@ -29,9 +30,7 @@ class HeldEvidence(NamedTuple):
 
 def derive(host: str, since_us: int, until_us: int, evidence: HeldEvidence) -> Iterator[list[Entry]]:
     """Yield batches of entries. Only the rows that a call could claim are ever held together."""
-    sites = sites_of(merge_captures(evidence.calls), evidence.decisions)
-    sites.sort(key=lambda site: (site.call.time_us, site.call.agent, site.call.key))
-    fates = match(sites, _claimable(sites, evidence))
+    sites, fates = matched(evidence)
     yield _of_calls(host, since_us, until_us, sites, evidence)
     yield from _of_rows(host, evidence.rows(since_us, until_us), fates, evidence.measurements)
     for claim in evidence.claims:
@@ -39,6 +38,12 @@ def derive(host: str, since_us: int, until_us: int, evidence: HeldEvidence) -> I
         rows = (row for batch in evidence.rows(midnight, midnight + DAY) for row in batch)
         if entry := claim_entry(claim, host, rows):
             yield [entry]
+
+
+def matched(evidence: HeldEvidence, joined: Joined | None = None) -> tuple[list[Site], dict[RowId, bool]]:
+    sites = sites_of(merge_captures(evidence.calls, joined), evidence.decisions)
+    sites.sort(key=lambda site: (site.call.time_us, site.call.agent, site.call.key))
+    return sites, match(sites, _claimable(sites, evidence))
 
 
 def _claimable(sites: list[Site], evidence: HeldEvidence) -> list[RtkRow]:

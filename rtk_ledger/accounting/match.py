@@ -73,7 +73,7 @@ def match(sites: Sequence[Site], rows: Sequence[RtkRow]) -> dict[RowId, bool]:
     for at, found in options.items():
         fates[row_id(rows[at])] = False
         for _, site, _ in _best(found, taken):
-            site.tied = True
+            site.tied += (rows[at],)
     for site in sites:
         site.runs.sort(key=lambda run: row_id(run.row))
     return fates

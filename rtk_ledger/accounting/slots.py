@@ -40,7 +40,7 @@ class Site(Struct, eq=False):
     slots: list[Slot]
     logged: bool = True  # False when only rtk's hook saw it, so that its output is unknown
     runs: list[Run] = []
-    tied: bool = False
+    tied: tuple[RtkRow, ...] = ()  # the rows that fit another call as well
 
 
 def site_of(call: Call, hooked_us: int | None = None, logged: bool = True) -> Site:

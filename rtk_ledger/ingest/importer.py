@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from rtk_ledger.ingest.discovery import Found, discover, look_at
+from rtk_ledger.ingest.hosts import HostChange
 from rtk_ledger.ingest.reading import Piece, Reader
 from rtk_ledger.ingest.refresh import Progress, refresh, silently
+from rtk_ledger.ingest.reuniting import reunite
 from rtk_ledger.ingest.writer import Labels, store_evidence
 from rtk_ledger.sources import rtk_gain, rtk_history
 from rtk_ledger.sources.base import Home, Reading
@@ -47,8 +49,7 @@ class Importer:
         self._tokenizer = (
             tokenizer if tokenizer and tokenizer.name == ledger.encoding else Tokenizer(ledger.encoding)
         )
-        self._maybe_renamed: list[str] = []
-        self._without_logs = False
+        self._hosts = HostChange()
         self.result = Imported()
 
     def home(self, home: Home) -> Imported:
@@ -56,7 +57,7 @@ class Importer:
         if self._labels.host_given:
             with self._ledger.peek() as connection:
                 found = {storable(str(each.path)) for each in files}
-                self._maybe_renamed = renaming.hosts_within(connection, self._labels.host, home.path, found)
+                self._hosts.renamable = renaming.hosts_within(connection, self._labels.host, home.path, found)
         return self._files(files, home)
 
     def file(self, path: Path) -> Imported:
@@ -68,7 +69,7 @@ class Importer:
         except OSError as error:
             self.result.problems.append(f"{path}: {error.strerror or error}")
             return self.result
-        self._without_logs = True
+        self._hosts.without_logs = True
         return self._files([look_at(rtk_history.SOURCE, path.absolute())], Home(path.parent))
 
     def gain(self, file: BinaryIO, name: str) -> Imported:
@@ -109,11 +110,11 @@ class Importer:
         gc.disable()
         try:
             self._store(due, reader.pieces(), home)
+            reunite(self._ledger)
             refresh(self._ledger, self._progress)
         finally:
             gc.enable()
-        if self._tokenizer.gave_up:
-            self.result.advice = self._tokenizer.fix
+        self.result.advice = self._tokenizer.fix if self._tokenizer.gave_up else self._hosts.advice
         return self.result
 
     def _due(self, found: Found, state: FileState) -> FileState | None:
@@ -156,16 +157,7 @@ class Importer:
         with self._ledger.write() as connection:
             facts = [fact for piece in pieces for fact in piece.facts]
             rows = [row for piece in pieces for row in piece.rows]
-            for old in self._maybe_renamed:
-                if renaming.holds_any(connection, old, facts, rows):
-                    renaming.rename(connection, old, labels.host)
-            moves_rows_alone = self._without_logs and labels.host_given and rows
-            if moves_rows_alone and (owner := renaming.logged_elsewhere(connection, labels.host, rows)):
-                # Parted from their calls, they would count a second time.
-                labels = replace(labels, host_given=False)
-                self.result.advice = (
-                    f"Rows that {owner} holds beside its logs stay there. --home with --host moves both."
-                )
+            labels = self._hosts.settle(connection, labels, facts, rows)
             self.result.new += store_evidence(connection, labels, facts, rows)
             save_states(connection, labels.host, list(states.values()))
             if labels.host_given:

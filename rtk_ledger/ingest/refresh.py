@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import Connection
@@ -78,23 +79,32 @@ class _Deriver:
         measurements = self._measurements(span.host, commit)
         with self._ledger.peek() as connection:
             yield usage_of(load_facts(connection, "turn", *span), span.host)
-            yield from prepare(span.host, derive(*span, _evidence(connection, span, measurements)))
+            evidence = held_evidence(connection, [span.host], span.since_us, span.until_us, measurements)
+            yield from prepare(span.host, derive(*span, evidence))
 
     def _load_measurements(self, host: str, _commit: int) -> Measurements:
         with self._ledger.peek() as connection:
             return Measurements(load_facts(connection, "measurement", host))
 
 
-def _evidence(connection: Connection, span: stale.Span, measurements: Measurements) -> HeldEvidence:
+def held_evidence(
+    connection: Connection, hosts: Sequence[str], since_us: int, until_us: int, measurements: Measurements
+) -> HeldEvidence:
+    def load(*kinds: str, before: int = CONTEXT_BEFORE, after: int = CONTEXT_AFTER) -> list[Any]:
+        within = since_us - before, until_us + after
+        found = [
+            each for kind in kinds for host in hosts for each in load_facts(connection, kind, host, *within)
+        ]
+        return sorted(found, key=attrgetter("time_us"))
+
     def turns(calls: Sequence[Call]) -> list[Turn]:
         return load_threads(connection, {thread_key(call) for call in calls if call.thread})
 
-    context = span.host, span.since_us - CONTEXT_BEFORE, span.until_us + CONTEXT_AFTER
     return HeldEvidence(
-        calls=load_facts(connection, "call", *context) + load_facts(connection, "capture", *context),
-        decisions=load_facts(connection, "decision", *context),
-        claims=load_facts(connection, "claim", *span),
+        calls=load("call", "capture"),
+        decisions=load("decision"),
+        claims=load("claim", before=0, after=0),
         measurements=measurements,
-        rows=partial(load_rows, connection, span.host),
+        rows=partial(load_rows, connection, hosts),
         turns=turns,
     )

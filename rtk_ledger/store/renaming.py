@@ -8,17 +8,19 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Column, Connection, exists, select
+from sqlalchemy import Column, ColumnElement, Connection, exists, or_, select
 
-from rtk_ledger.records import HOUR, LONGEST_CALL, RtkRow
+from rtk_ledger.records import DAY, HOUR, LONGEST_CALL, RtkRow
 from rtk_ledger.store import bulk, stale
 from rtk_ledger.store.erasing import delete_host
 from rtk_ledger.store.fact_forms import Packed, pack
 from rtk_ledger.store.facts import load_facts, save_facts
-from rtk_ledger.store.tables import facts, partitions, rtk_rows, source_files, tokens
+from rtk_ledger.store.tables import facts, partitions, rtk_rows, source_files, stale_hours, tokens
 
 # Their identity includes the host.
 _OF_ONE_HOST = ("claim", "measurement")
+# A host with any evidence is in one of these, which are small.
+_NAMING_HOSTS = partitions, stale_hours
 
 
 def hosts_within(connection: Connection, host: str, home: Path, found: Collection[str]) -> list[str]:
@@ -31,30 +33,34 @@ def hosts_within(connection: Connection, host: str, home: Path, found: Collectio
     return [other for other, inside in within.items() if inside]
 
 
-def holds_any(connection: Connection, host: str, packed: Sequence[Packed], rows: Sequence[RtkRow]) -> bool:
-    """Equal paths prove nothing, since two machines' homes can be mounted in turn at one place."""
-    named: list[tuple[Column[Any], list[Any]]] = [
-        (facts.c.key, [fact.key for fact in packed]),
-        (rtk_rows.c.time_ns, [row.time_ns for row in rows]),
+def held_elsewhere(
+    connection: Connection, host: str, packed: Sequence[Packed], rows: Sequence[RtkRow]
+) -> set[tuple[str, int]]:
+    """Return the other hosts that hold some of this evidence, each with its UTC days.
+
+    Equal paths prove nothing, since two machines' homes can be mounted in turn at one place.
+    """
+    if not connection.scalar(select(or_(*(exists().where(each.c.host != host) for each in _NAMING_HOSTS)))):
+        return set()
+    named: list[tuple[Column[Any], ColumnElement[Any], list[Any]]] = [
+        (facts.c.key, facts.c.time_us // DAY, [fact.key for fact in packed]),
+        (rtk_rows.c.time_ns, rtk_rows.c.time_ns // (DAY * 1000), [row.time_ns for row in rows]),
     ]
-    return any(
-        connection.scalar(select(exists().where(column.in_(some), column.table.c.host == host)))
-        for column, values in named
-        for some in bulk.in_lists(values)
-    )
+    found: set[tuple[str, int]] = set()
+    for key, day, values in named:
+        query = select(key.table.c.host, day).where(key.table.c.host != host).distinct()
+        for some in bulk.in_lists(values):
+            found.update((other, each) for other, each in connection.execute(query.where(key.in_(some))))
+    return found
 
 
-def logged_elsewhere(connection: Connection, host: str, rows: Sequence[RtkRow]) -> str | None:
-    """Return another host that holds some of these rows, and calls of their time that may have claimed them."""
+def logged_among(connection: Connection, hosts: Collection[str], rows: Sequence[RtkRow]) -> str | None:
+    """Return one of the hosts that has calls of the rows' time, which may have claimed them."""
     times = [row.time_ns // 1000 for row in rows]
     near = facts.c.time_us.between(min(times) - LONGEST_CALL, max(times))
-    query = (
-        select(facts.c.host)
-        .where(facts.c.kind.in_(["call", "capture"]), facts.c.host != host, near)
-        .distinct()
-    )
-    others = connection.scalars(query).all()
-    return next((other for other in others if holds_any(connection, other, (), rows)), None)
+    calls = facts.c.kind.in_(["call", "capture"]), facts.c.host.in_(hosts), near
+    owner: str | None = connection.scalar(select(facts.c.host).where(*calls).limit(1))
+    return owner
 
 
 def rename(connection: Connection, old: str, new: str) -> None:

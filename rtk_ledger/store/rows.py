@@ -26,9 +26,11 @@ def save_rows(connection: Connection, host: str, rows: Sequence[RtkRow], replace
     return changed
 
 
-def load_rows(connection: Connection, host: str, since_us: int, until_us: int) -> Iterator[list[RtkRow]]:
+def load_rows(
+    connection: Connection, hosts: Sequence[str], since_us: int, until_us: int
+) -> Iterator[list[RtkRow]]:
     """Yield the rows in batches, in the order of their identity."""
-    query = select(*_COLUMNS).where(_between(since_us, until_us), rtk_rows.c.host == host)
+    query = select(*_COLUMNS).where(_between(since_us, until_us), rtk_rows.c.host.in_(hosts))
     for batch in bulk.batches(connection, query.order_by(*rtk_rows.primary_key)):
         yield list(starmap(RtkRow, batch))
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from msgspec.structs import replace
 
-from rtk_ledger.accounting.captures.timeline import SLACK, Holder, Timeline, overhang
+from rtk_ledger.accounting.captures.timeline import SLACK, Holder, Joined, Timeline, overhang
 from rtk_ledger.accounting.captures.wrapped import Wrapped, mentions_run, same_words, unwrap
 from rtk_ledger.records import UNATTRIBUTED, Call, Outcome
 
@@ -13,7 +13,7 @@ from rtk_ledger.records import UNATTRIBUTED, Call, Outcome
 _TELLING: tuple[Outcome, ...] = ("fail_open", "rewritten", "denied", "passthrough")
 
 
-def join_runs(calls: list[Call], runs: list[Call]) -> list[Call]:
+def join_runs(calls: list[Call], runs: list[Call], joined: Joined) -> list[Call]:
     if not runs:
         return calls
     timelines: dict[Hashable, Timeline] = defaultdict(Timeline)
@@ -40,6 +40,7 @@ def join_runs(calls: list[Call], runs: list[Call]) -> list[Call]:
         for holder in tied:
             holder.guessed |= len(tied) > 1
         best.runs.append(run)
+        joined.append((best.call, run))
         if place is not None:
             best.placed.setdefault(place, run)
     return [_with_runs(holder) if holder.runs else holder.call for holder in holders] + alone

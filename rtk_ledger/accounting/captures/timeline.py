@@ -12,6 +12,9 @@ SLACK = SECOND
 # Bounds the work for one capture, however many calls overlap.
 _MAX_CANDIDATES = 64
 
+# Is filled with each call and a capture that was made one with it.
+Joined = list[tuple[Call, Call]]
+
 
 class Holder:
     """A call, and the captures that have been placed in it."""
