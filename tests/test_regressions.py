@@ -90,6 +90,13 @@ def test_kinds_families_and_the_fix(ledger):
     assert len(found.points) == 6
 
 
+def test_a_blocked_call_does_not_hide_a_proven_loss(tmp_path):
+    blocked = entry(0, "ls", 9, 9, evidence="unproven")
+    blocked.outcome, blocked.rtk_rows = "blocked", 0
+    with holding(tmp_path, [entry(0, "ls", 10, 30), blocked]) as ledger:
+        assert regressions(ledger, Filter()).fix.families == ["ls"]
+
+
 @pytest.mark.parametrize(
     "where",
     [

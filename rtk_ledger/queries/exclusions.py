@@ -41,8 +41,7 @@ def advise(filtered: Mapping[str, Totals], overall: Mapping[str, Totals]) -> Fix
         for family, sums in sorted(filtered.items(), key=lambda item: item[1].saved_tokens)
         if sums.saved_tokens < 0
         and overall[family].saved_tokens < 0
-        # With no sound baseline at all, we see a family's side costs and none of its gains.
-        and overall[family].rtk_rows > overall[family].unproven
+        and not overall[family].unknown
         and _can_exclude(family, winners)
     ]
     rules = [rule for family in families for rule in _rules(family)]

@@ -10,12 +10,11 @@ from rtk_ledger.queries.breakdown import added
 from rtk_ledger.queries.exclusions import Fix, advise
 from rtk_ledger.queries.filter import ANY, CHOICES, Filter
 from rtk_ledger.queries.regression_samples import FamilySampler, Point, recent_savings, worst
-from rtk_ledger.queries.totals import Totals, ratio, totals_by
+from rtk_ledger.queries.totals import NET, Totals, ratio, totals_by
 from rtk_ledger.store.ledger import Ledger
 
 KINDS = CHOICES["regression"][1:]
-_NET = ("rtk_rows", "before_tokens", "after_tokens", "unproven")
-_MEASURES = ("entries", *_NET, "spilled", "reopened")
+_MEASURES = ("entries", *NET, "unproven", "spilled", "reopened")
 _RECENT_POINTS = 200
 
 _Groups = Mapping[tuple[str, ...], Totals]
@@ -65,7 +64,7 @@ def regressions(ledger: Ledger, where: Filter) -> Regressions:
             ledger, losing, ["family", "regression"], ("entries", "before_tokens", "after_tokens")
         )
         net = _by_family(totals_by(ledger, both_sides, ["family"], _MEASURES))
-        overall = net if both_sides == Filter() else _by_family(totals_by(ledger, Filter(), ["family"], _NET))
+        overall = net if both_sides == Filter() else _by_family(totals_by(ledger, Filter(), ["family"], NET))
         lost = _by_family(losses)
         fix = advise({family: net[family] for family in lost}, overall)
         sampler = FamilySampler(ledger, connection, losing)
