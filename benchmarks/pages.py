@@ -29,6 +29,15 @@ def addresses(agent: str, entries: int) -> Iterator[tuple[str, str]]:
         {"family": "terraform plan"},
         {"project": busy},
         {"project": quiet},
+        {"project": busy, "family": "grep"},
+        {"project": quiet, "family": "git status"},
+        {"project": busy, "family": "terraform plan"},
+        {"project": busy, "agent": agent},
+        {"family": "git status", "evidence": "reported"},
+        {"project": busy, "evidence": "unproven"},
+        {"evidence": "unproven"},
+        {"regression": "tiny"},
+        {"regression": "any", "family": "git status"},
         month,
         {"project": busy, "family": "grep", **month},
     ]
@@ -46,6 +55,7 @@ def addresses(agent: str, entries: int) -> Iterator[tuple[str, str]]:
     yield "Pages", f"/reports/{today - timedelta(14):%G-W%V}"
     for text in ("git", "terraform", "no-such-text"):
         yield "Search", f"/entries?period=all&q={text}"
+        yield "Sorted search", f"/entries?period=all&q={text}&sort=lost"
     for sort in ("newest", *_SORTS):
         yield "Deep paging", f"/entries?period=all&sort={sort}&page={entries // 100}"
 

@@ -11,6 +11,7 @@ from sqlmodel import Field, SQLModel
 # SQLite then keeps the rows in key order, so a range of keys is one sequential read.
 _CLUSTERED = {"sqlite_with_rowid": False}
 FAULTY = "cause <> ''"
+LOSING = "regression <> ''"
 
 
 def _int(key: bool = False) -> Any:
@@ -92,8 +93,13 @@ class StoredEntry(SQLModel, table=True):
         Index("entries_project", "project", "time_us", "host", "seq", "saved_tokens", "after_tokens"),
         Index("entries_saved", "saved_tokens"),
         Index("entries_after", "after_tokens"),
-        # The migration makes it partial on PostgreSQL too. Saying so here would load that dialect at every start.
+        # The migrations make these partial on PostgreSQL too. Saying so here would load its dialect each time.
         Index("entries_faults", "time_us", sqlite_where=text(FAULTY)),
+        Index(
+            "entries_losses",
+            *("regression", "time_us", "host", "seq", "saved_tokens", "after_tokens", "family", "project"),
+            sqlite_where=text(LOSING),
+        ),
         _CLUSTERED,
     )
     time_us: int = _int(key=True)

@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from datetime import date
-from itertools import chain, combinations
+from itertools import chain, combinations, starmap
 from operator import attrgetter
 from zoneinfo import ZoneInfo
 
@@ -43,10 +43,13 @@ def scatter(ledger, day, chance):
 
 def entry(time_us, host, chance):
     before, after = chance.randrange(9), chance.randrange(9)
+    kind = chance.choice(["tiny", "tiny", "grew"]) * (after > before)
+    cause = chance.choice(["", "", "", "crash"])
     agent, command = chance.choice([*"xy" * 12, "rare"]), "command " + chance.choice([*["1 a"] * 20, "1_%"])
     names = agent, chance.choice(["", "/p", "/q"]), command, chance.choice(["ls", "cat"])
-    kinds = "direct", "reported", "rtk_baseline"
-    return Entry(time_us, host, 0, *names, *kinds, 4 * before, 4 * after, before, after, before - after, 1)
+    kinds = "fail_open" if cause else "direct", "derived" if before == after else "reported", "rtk_baseline"
+    sizes = 4 * before, 4 * after, before, after, before - after
+    return Entry(time_us, host, 0, *names, *kinds, *sizes, 1, regression=kind, cause=cause)
 
 
 def held(ledger):
@@ -87,7 +90,7 @@ def test_every_cube_equals_the_entries_also_after_a_change_of_zone(zone, day, db
         assert_cubes_equal_entries(ledger, day)
 
 
-@pytest.mark.parametrize("walked", [0, 4000])
+@pytest.mark.parametrize("tried", [0, 2000])
 @pytest.mark.parametrize(
     ("filters", "search", "keeps"),
     [
@@ -103,8 +106,8 @@ def test_every_cube_equals_the_entries_also_after_a_change_of_zone(zone, day, db
         ),
     ],
 )
-def test_paging_returns_each_entry_once_and_in_order(filters, search, keeps, walked, db, monkeypatch):
-    monkeypatch.setattr(paging, "WALKED", walked)
+def test_paging_returns_each_entry_once_and_in_order(filters, search, keeps, tried, db, monkeypatch):
+    monkeypatch.setattr(paging, "TRIED", tried)
     zone, day = ZONES[1]
     with open_ledger(db, zone) as ledger:
         scatter(ledger, day, random.Random(1))
@@ -119,3 +122,40 @@ def test_paging_returns_each_entry_once_and_in_order(filters, search, keeps, wal
             )
             assert [each for page in pages for each in page.entries] == expected
             assert pages[-1].total == len(expected) > 5
+
+
+def test_whichever_index_serves_a_filter_the_page_is_the_same(db, monkeypatch):
+    zone, day = ZONES[0]
+    chance = random.Random(2)
+    choices = {
+        "family": ["ls", "cat"],
+        "project": ["", "/p"],
+        "agent": ["x", "rare"],
+        "evidence": ["derived", "reported"],
+        "regression": ["any", "tiny"],
+        "cause": ["any"],
+        "since": [day],
+        "until": [day],
+    }
+    with open_ledger(db, zone) as ledger:
+        scatter(ledger, day, chance)
+        for _ in range(200):
+            monkeypatch.setattr(paging, "TRIED", chance.choice([0, 2000]))
+            for cost in ("_COST_IN_INDEX", "_COST_IN_TABLE"):
+                monkeypatch.setattr(paging, cost, chance.choice([1, 50]))
+            names = chance.sample(list(choices), chance.randint(1, 3))
+            where = Filter(**{name: chance.choice(choices[name]) for name in names})
+            search, sort, number = (
+                chance.choice(["", "", "1 a"]),
+                chance.choice(list(SORTS)),
+                chance.randint(1, 3),
+            )
+            _, figure, descending = SORTS[sort]
+            admitted = chain.from_iterable(stream_entries(ledger, where, Entry.__struct_fields__, search))
+            expected = sorted(
+                starmap(Entry, admitted),
+                key=attrgetter(figure or "time_us", "time_us", "host"),
+                reverse=descending,
+            )
+            page = entry_page(ledger, where, search, sort, number, 4)
+            assert page.entries == expected[4 * number - 4 : 4 * number], (where, search, sort)
