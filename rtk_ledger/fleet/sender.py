@@ -1,5 +1,6 @@
 """A host's side of a push: offers its digests, and sends the days that the server wants."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import date
 from hashlib import blake2b
@@ -66,8 +67,12 @@ class Sender:
             for day in sorted(digests.keys() & plan.wanted, reverse=True)
             if self.since is None or day >= self.since
         }
-        with self.ledger.peek() as connection:
-            for days in batches(connection, pushed.label, due, self.families_only, self.batch_bytes):
+        with self.ledger.peek() as connection, ThreadPoolExecutor(1) as packer:
+            packed = batches(connection, pushed.label, due, self.families_only, self.batch_bytes)
+            coming = packer.submit(next, packed, None)
+            while days := coming.result():
+                # The next batch is packed while the server stores this one.
+                coming = packer.submit(next, packed, None)
                 if days[0].day not in pushed.refused:  # else the rest of its parts
                     self._send(days, sender, pushed)
                 progress("Sending", pushed.days / len(due))
