@@ -114,14 +114,15 @@ class Importer:
             refresh(self._ledger, self._progress)
         finally:
             gc.enable()
-        self.result.advice = self._tokenizer.fix if self._tokenizer.gave_up else self._hosts.advice
+        self.result.advice = f"{self._hosts.advice} {self._tokenizer.fix * self._tokenizer.gave_up}".strip()
         return self.result
 
     def _due(self, found: Found, state: FileState) -> FileState | None:
         """Return the state to read the file from, or None if it holds nothing new."""
         label = (self._labels.agent or state.label) if found.source is rtk_history.SOURCE else ""
         countable = state.estimated and self._tokenizer.exact
-        if (state.version, state.label) != (found.source.version, label) or countable:
+        movable = state.elsewhere and self._labels.host_given and not self._hosts.without_logs
+        if (state.version, state.label) != (found.source.version, label) or countable or movable:
             return FileState(state.path, version=found.source.version, label=label)
         return state if state.fingerprint != found.fingerprint else None
 
@@ -157,7 +158,10 @@ class Importer:
         with self._ledger.write() as connection:
             facts = [fact for piece in pieces for fact in piece.facts]
             rows = [row for piece in pieces for row in piece.rows]
-            labels = self._hosts.settle(connection, labels, facts, rows)
+            labels, elsewhere = self._hosts.settle(connection, labels, facts, rows)
+            for file in states if elsewhere else ():
+                states[file] = states[file]._replace(elsewhere=1)
+                due[file] = due[file][0], states[file]
             self.result.new += store_evidence(connection, labels, facts, rows)
             save_states(connection, labels.host, list(states.values()))
             if labels.host_given:

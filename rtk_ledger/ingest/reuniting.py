@@ -1,73 +1,77 @@
 """Brings the records of one call under one host. Parted, they would count once under each.
 
-A change of host moves only what is read again, and deleted logs, pruned rows and drained captures are not.
+A change of host moves only what is read again. Deleted logs, pruned rows, drained captures, measurements and
+saved claims are not.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from rtk_ledger.accounting.accounts import Account, accounts
-from rtk_ledger.accounting.derive import HeldEvidence
+from rtk_ledger.accounting.accounts import Accounts, strays
 from rtk_ledger.accounting.match import row_id
 from rtk_ledger.accounting.measurements import Measurements
+from rtk_ledger.accounting.row_entries import claim_entry
 from rtk_ledger.ingest.refresh import held_evidence
 from rtk_ledger.records import DAY, LONGEST_CALL, RtkRow
 from rtk_ledger.store import parted
 from rtk_ledger.store.fact_forms import pack
+from rtk_ledger.store.facts import load_facts, save_facts
 from rtk_ledger.store.ledger import Ledger
-from rtk_ledger.store.parted import Parted
-
-
-class _Id(NamedTuple):
-    kind: str
-    key: Any
+from rtk_ledger.store.parted import Parting
+from rtk_ledger.store.rows import load_rows
 
 
 def reunite(ledger: Ledger) -> None:
     with ledger.peek() as connection:
-        waiting = parted.noted(connection)
+        waiting = parted.partings(connection)
     while waiting:
+        # One pair of hosts is settled before the next, so that nothing is handed to and fro.
+        waiting.remove(parting := min(waiting))
         with ledger.write() as connection:
-            if waiting := parted.noted(connection):
-                strays = _strays(connection, day := waiting[0])
-                keys = [each.key for each in strays if each.kind != "row"]
-                rows = [each.key for each in strays if each.kind == "row"]
-                parted.note(connection, parted.move(connection, day, keys, rows), done=day)
+            times = parted.take(connection, parting)
+            waiting |= _move_strays(connection, parting, times)
+            rows = [
+                row for row in _rows(connection, parting.target, parting.day) if row.time_ns // 1000 in times
+            ]
+            if rows:
+                _share_measurements(connection, parting, rows)
+                _move_claim(connection, parting)
 
 
-def _strays(connection: Connection, day: Parted) -> set[_Id]:
-    """Return the source's records that a call under the target lacks, with those that belong to them."""
-    since, until = day.day * DAY - LONGEST_CALL, (day.day + 1) * DAY + LONGEST_CALL
+def _move_strays(connection: Connection, parting: Parting, times: set[int]) -> set[Parting]:
+    source, target, day = parting
+    stretch = day * DAY - LONGEST_CALL, (day + 1) * DAY + LONGEST_CALL
 
-    def held(*hosts: str) -> HeldEvidence:
-        return held_evidence(connection, hosts, since, until, Measurements(()))
+    def accounts(*hosts: str) -> Accounts:
+        return Accounts(*stretch, held_evidence(connection, hosts, *stretch, Measurements(())))
 
-    source = held(day.source)
-    rows = chain.from_iterable(source.rows(since, until + LONGEST_CALL))
-    records: Iterable[Account] = chain(source.calls, source.decisions, rows)
-    if not (at_home := {each: {each} for each in map(_id, records)}):
-        return set()
-    for group in _groups(since, until, source):
-        for each in group:
-            at_home[each] |= group
-    strays: set[_Id] = set()
-    for group in _groups(since, until, held(day.source, day.target)):
-        if kinds := {each.kind for each in group if each not in at_home}:
-            # What has such a record at home is another machine's call, of the same moment and words.
-            own = (at_home[each] for each in group if each in at_home)
-            strays.update(*(ids for ids in own if kinds.isdisjoint(each.kind for each in ids)))
-    return strays
+    left = accounts(source)
+    found = strays(left, accounts(target), accounts(source, target), times) if left.records else []
+    facts = [(pack(each, source), sure) for each, sure in found if not isinstance(each, RtkRow)]
+    rows = [row_id(each) for each, _ in found if isinstance(each, RtkRow)]
+    threads = {fact.thread for fact, sure in facts if sure and fact.thread}
+    return parted.move(connection, parting, rows, [fact.key for fact, _ in facts], sorted(threads))
 
 
-def _groups(since_us: int, until_us: int, evidence: HeldEvidence) -> Iterator[set[_Id]]:
-    return (set(map(_id, group)) for group in accounts(since_us, until_us, evidence))
+def _share_measurements(connection: Connection, parting: Parting, rows: Sequence[RtkRow]) -> None:
+    """They are copied, since rows that stay may rest on them too."""
+    counts = {(row.input_tokens, row.output_tokens, row.project) for row in rows}
+    held = load_facts(connection, "measurement", parting.source)
+    fitting = [each for each in held if (each.rtk_input, each.rtk_output, each.project) in counts]
+    save_facts(connection, parting.target, [pack(each, parting.target) for each in fitting])
 
 
-def _id(record: Account) -> _Id:
-    if isinstance(record, RtkRow):
-        return _Id("row", row_id(record))
-    packed = pack(record, "")
-    return _Id(packed.kind, packed.key)
+def _move_claim(connection: Connection, parting: Parting) -> None:
+    """Saved `rtk gain` output follows the rows that account for it, or it would claim their saving again."""
+    source, target, day = parting
+    for claim in load_facts(connection, "claim", source, day * DAY, (day + 1) * DAY):
+        stays, follows = (claim_entry(claim, host, _rows(connection, host, day)) for host in (source, target))
+        if stays and not follows:
+            parted.drop(connection, source, pack(claim, source))
+            save_facts(connection, target, [pack(claim, target)])
+
+
+def _rows(connection: Connection, host: str, day: int) -> Iterator[RtkRow]:
+    return chain.from_iterable(load_rows(connection, [host], day * DAY, (day + 1) * DAY))

@@ -79,5 +79,7 @@ def _lookups(where: Filter) -> list[Filter]:
     dated = Filter(where.since, where.until)
     if where.regression:
         return [dated.but(regression=where.regression, family=where.family, project=where.project)]
-    named = [dated.but(**{name: value}) for name, value in where.dimensions().items() if name in _NAMED]
-    return named + [dated.but(cause=ANY)] * is_faulty(where) or [dated]
+    found = [dated.but(**{name: value}) for name, value in where.dimensions().items() if name in _NAMED]
+    if is_faulty(where):
+        found.append(dated.but(cause=ANY))
+    return found or [dated]

@@ -73,7 +73,7 @@ class Pager:
         if self._search:
             # The totals cannot count a search's matches, but the notes of the hours can show that they are few.
             within = list(within)
-            share = min(share, sum(end - start for start, end in within) / (days * DAY))
+            share = min(1.0, sum(end - start for start, end in within) / (days * DAY))
         for count in self._tries(skip + limit, share):
             first = leading.with_only_columns(*_KEY).limit(count).subquery()
             among = [column == first.c[column.name] for column in _KEY]
@@ -91,7 +91,8 @@ class Pager:
         needed, rest = 2 * wanted * narrowed.candidates // narrowed.admitted, narrowed.candidates * share
         if narrowed.holds_figures:
             # A try sorts all that the index holds for the filter, so there is only one.
-            yield from [TRIED + needed] * ((TRIED + needed) * _COST_IN_INDEX < rest)
+            if (TRIED + needed) * _COST_IN_INDEX < rest:
+                yield TRIED + needed
         elif not narrowed.lookup.cause:
             count = TRIED // 5 + needed
             while count * _COST_IN_TABLE < rest:

@@ -15,6 +15,7 @@ class FileState(NamedTuple):
     cursor: str = ""
     label: str = ""
     estimated: int = 0
+    elsewhere: int = 0
 
 
 def load_states(connection: Connection, host: str) -> dict[str, FileState]:

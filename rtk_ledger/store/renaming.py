@@ -8,9 +8,9 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Connection, exists, or_, select
+from sqlalchemy import Column, Connection, exists, or_, select
 
-from rtk_ledger.records import DAY, HOUR, LONGEST_CALL, RtkRow
+from rtk_ledger.records import HOUR, LONGEST_CALL, RtkRow
 from rtk_ledger.store import bulk, stale
 from rtk_ledger.store.erasing import delete_host
 from rtk_ledger.store.fact_forms import Packed, pack
@@ -36,19 +36,19 @@ def hosts_within(connection: Connection, host: str, home: Path, found: Collectio
 def held_elsewhere(
     connection: Connection, host: str, packed: Sequence[Packed], rows: Sequence[RtkRow]
 ) -> set[tuple[str, int]]:
-    """Return the other hosts that hold some of this evidence, each with its UTC days.
+    """Return the other hosts that hold some of this evidence, each with the times of that evidence.
 
     Equal paths prove nothing, since two machines' homes can be mounted in turn at one place.
     """
     if not connection.scalar(select(or_(*(exists().where(each.c.host != host) for each in _NAMING_HOSTS)))):
         return set()
-    named: list[tuple[Column[Any], ColumnElement[Any], list[Any]]] = [
-        (facts.c.key, facts.c.time_us // DAY, [fact.key for fact in packed]),
-        (rtk_rows.c.time_ns, rtk_rows.c.time_ns // (DAY * 1000), [row.time_ns for row in rows]),
+    named: list[tuple[Column[Any], Any, list[Any]]] = [
+        (facts.c.key, facts.c.time_us, [fact.key for fact in packed]),
+        (rtk_rows.c.time_ns, rtk_rows.c.time_ns // 1000, [row.time_ns for row in rows]),
     ]
     found: set[tuple[str, int]] = set()
-    for key, day, values in named:
-        query = select(key.table.c.host, day).where(key.table.c.host != host).distinct()
+    for key, time_us, values in named:
+        query = select(key.table.c.host, time_us).where(key.table.c.host != host).distinct()
         for some in bulk.in_lists(values):
             found.update((other, each) for other, each in connection.execute(query.where(key.in_(some))))
     return found

@@ -39,6 +39,7 @@ class SourceFile(SQLModel, table=True):
     cursor: str = _text()
     label: str = _text()
     estimated: int = _int()  # 1 while its tokens await counting
+    elsewhere: int = _int()  # 1 if another host may hold some of its evidence
 
 
 class StoredRow(SQLModel, table=True):
@@ -81,6 +82,16 @@ class StaleHour(SQLModel, table=True):
     __table_args__ = _CLUSTERED
     host: str = _text(key=True)
     hour: int = _int(key=True)
+
+
+class Parted(SQLModel, table=True):
+    """The time of a record under `target` whose call may have other parts under `source`."""
+
+    __tablename__ = "parted"
+    __table_args__ = _CLUSTERED
+    source: str = _text(key=True)
+    target: str = _text(key=True)
+    time_us: int = _int(key=True)
 
 
 class StoredEntry(SQLModel, table=True):
@@ -280,6 +291,7 @@ source_files = metadata.tables["source_files"]
 rtk_rows = metadata.tables["rtk_rows"]
 facts = metadata.tables["facts"]
 stale_hours = metadata.tables["stale_hours"]
+parted = metadata.tables["parted"]
 entries = metadata.tables["entries"]
 entry_hours = metadata.tables["entry_hours"]
 totals = metadata.tables["totals"]

@@ -147,7 +147,10 @@ def storable(text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def _hints_in(word: str) -> tuple[str, ...]:
-    """Commands vary far more than their words do, so each word is searched once."""
+    """Return the hints that the word holds, or the key shapes if it has one of those, or nothing.
+
+    Commands vary far more than their words do, so each word is searched once.
+    """
     lowered = word.lower()
     found = tuple(hint for hint, search in _hints() if search(lowered)) if _SUSPECT.search(lowered) else ()
     return found or ((_KEY_SHAPES,) if _LONG_WORD.search(word) and re.search(_KEY_SHAPES, word) else ())

@@ -1,6 +1,8 @@
 """What several records tell of one call stays under one host, or it would be counted under each."""
 
+import io
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,7 @@ from hypothesis import strategies as st
 from rtk_ledger.ingest import importer as importer_module
 from rtk_ledger.ingest.importer import Importer
 from rtk_ledger.ingest.writer import Labels, record_facts
-from rtk_ledger.records import DAY, MINUTE, SECOND, Call, Output
+from rtk_ledger.records import DAY, MINUTE, SECOND, Call, Measurement, Output
 from rtk_ledger.sources.base import Home
 from tests.builders import NOON, PROJECT, History, Transcript, entries, import_home, importer, pick
 from tests.ingest.test_properties import emptied
@@ -108,6 +110,78 @@ def test_the_next_import_finishes_a_move_that_was_cut_short(mixed, ledger, home,
         import_home(ledger, home, host="desk")
     import_home(ledger, Path(home, "empty"))
     assert pick(entries(ledger), *FIGURES) == [OTHER, ("desk", "claude-code", 1, 1)]
+
+
+def test_a_tie_takes_no_other_machines_session_along(ledger, home, tmp_path):
+    Transcript(tmp_path / "other", "other").call()
+    Transcript(home).call()
+    History(home).run()
+    for each in (home, tmp_path / "other"):
+        import_home(ledger, each)
+    import_home(ledger, home, host="desk")
+    assert sorted(pick(entries(ledger), "host", "session", "rtk_rows")) == [
+        ("desk", "session", 1),
+        ("laptop", "other", 0),
+    ]
+
+
+def test_only_what_was_read_again_draws_anything_after_it(ledger, home, tmp_path):
+    Transcript(tmp_path / "rowless", "rowless").call()
+    import_home(ledger, tmp_path / "rowless", host="desk")
+    History(tmp_path / "unlogged").run()
+    Transcript(home).call("pwd", ran="", at=NOON + 9 * MINUTE)
+    for each in (home, tmp_path / "unlogged"):
+        import_home(ledger, each)
+    import_home(ledger, home, host="desk")
+    assert pick(entries(ledger), "host", "rtk_rows") == [("desk", 0), ("laptop", 1), ("desk", 0)]
+
+
+@pytest.mark.parametrize("later", [-1, 1])
+def test_twin_jobs_of_two_machines_stay_two_calls_when_one_log_is_gone(later, mixed, ledger, home, tmp_path):
+    Transcript(tmp_path / "other", "other").ask("pwd", NOON + DAY, "last")
+    Transcript(tmp_path / "other", "other").answer("last", "/", NOON + DAY)
+    Transcript(home).call(at=NOON - MINUTE)
+    History(home).run(at=NOON - MINUTE + SECOND + later)
+    for each in (home, tmp_path / "other"):
+        import_home(ledger, each)
+    shutil.rmtree(home / ".claude")
+    import_home(ledger, home, host="desk")
+    found = sorted(pick(entries(ledger), "host", "command", "rtk_rows"))
+    assert found == [("desk", "git status", 1), ("laptop", "git status", 1), ("laptop", "pwd", 0)]
+
+
+def test_a_measurement_and_a_saved_claim_follow_their_rows(mixed, ledger, home):
+    History(home).run(at=NOON + DAY)
+    import_home(ledger, home)
+    record_facts(ledger, "laptop", [Measurement(NOON, PROJECT, "git status", 100, 20, 80, 900, 300, 79, 20)])
+    gain = b"date,commands,input_tokens,output_tokens,saved_tokens\n2027-01-05,1,100,20,80"
+    importer(ledger).gain(io.BytesIO(gain), "")
+    import_home(ledger, home, host="desk")
+    assert pick(entries(ledger), "host", "evidence", "saved_tokens", "claimed_tokens") == [
+        (host, "measured", 280, 80) for host in ("laptop", "desk")
+    ]
+
+
+def test_naming_the_host_moves_what_was_already_read_under_that_name(ledger, home):
+    Transcript(home).call()
+    History(home).run()
+    import_home(ledger, home)
+    import_as(ledger, home, "desk")
+    assert pick(entries(ledger), "host") == ["laptop"]
+    import_home(ledger, home, host="desk")
+    assert pick(entries(ledger), "host") == ["desk"]
+    assert not import_home(ledger, home, host="desk").read
+
+
+def test_a_call_that_is_under_way_when_the_name_changes_counts_once(ledger, home):
+    log, began = Transcript(home), time.time_ns() // 1000 - MINUTE
+    log.rewrite(call_id := log.ask("git status", began), "rtk git status", began)
+    History(home).run(at=began + SECOND)
+    import_home(ledger, home)
+    import_as(ledger, home, "desk")
+    log.answer(call_id, "clean", began + 2 * SECOND)
+    import_as(ledger, home, "desk")
+    assert pick(entries(ledger), *FIGURES) == [OTHER]
 
 
 STEPS = st.tuples(

@@ -21,10 +21,14 @@ RECORDED = RECORDINGS / "claude-code/rtk-1.1.0/home"
 DUMPS = sorted((Path(__file__).parents[1] / "released").glob("*.sql"))
 
 
+def rows_of(connection, table):
+    return sorted(map(tuple, connection.execute(select(table))))
+
+
 def contents(connection):
     (held := MetaData()).reflect(connection)
     tables = (table for table in held.sorted_tables if table.name != schema.VERSION_TABLE)
-    return {table: sorted(map(tuple, connection.execute(select(table)))) for table in tables}
+    return {table: rows_of(connection, table) for table in tables}
 
 
 def restore(dump, db, scratch):
@@ -45,7 +49,7 @@ def restore(dump, db, scratch):
                     connection.execute(table.insert().values(rows))
     source.dispose()
     target.dispose()
-    return {table.name: rows for table, rows in held.items()}
+    return held
 
 
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
@@ -54,7 +58,7 @@ def test_it_is_upgraded_with_every_row_and_an_import_doubles_nothing(dump, db, t
     with open_ledger(db) as ledger:
         with ledger.peek() as connection:
             assert schema.is_current(connection, db)
-            assert {table.name: rows for table, rows in contents(connection).items()} == before
+            assert {table: rows_of(connection, table) for table in before} == before
         fresh = fresh_entries(RECORDED, tmp_path / "ledgers")
         assert entries(ledger, regression="any") == [each for each in fresh if each.regression] != []
         assert not +import_home(ledger, RECORDED).new
