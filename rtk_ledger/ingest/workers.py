@@ -103,7 +103,7 @@ class Workers(Generic[Task, Item]):
         # The collector would otherwise touch, and so copy, every page that is shared with the parent.
         gc.freeze()
         # The one writer sets the pace, so it should have a core to itself.
-        os.nice(3)
+        os.nice(10)
         waiting: Queue[bytes] = Queue(_WAITING_ITEMS)
         threading.Thread(target=_send, args=(waiting, pipe), daemon=True).start()
         while True:

@@ -87,5 +87,5 @@ class ForeignDatabase:
         # Not `as_uri`: it makes the server of a Windows share an authority, which SQLite refuses.
         uri = f"file:{quote(os.fsencode(self._path))}?{mode}"
         with closing(sqlite3.connect(uri, uri=True, timeout=10)) as connection:
-            connection.text_factory = lambda data: data.decode(errors="replace")
+            connection.text_factory = lambda data: data.decode("utf-8", "replace")
             return connection.execute(sql, parameters).fetchall()

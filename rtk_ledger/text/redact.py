@@ -119,6 +119,8 @@ _SUSPECT = re.compile(
     )
 )
 _LONG_WORD = re.compile(r"[\w.-]{13}")
+# On first use, since `run` starts anew for each command and most need no rule.
+_compiled = cache(re.compile)
 
 
 def redact(command: str) -> str:
@@ -135,8 +137,8 @@ def redact(command: str) -> str:
         needed = {hint for word in words for hint in _hints_in(word)}
         for hint, pattern in _RULE_SOURCES:
             if hint in needed:
-                text = re.sub(pattern, _masked, text, flags=re.IGNORECASE)
-        text = re.sub(_KEY_SHAPES, MASK, text) if _LONG_WORD.search(text) else text
+                text = _compiled(pattern, re.IGNORECASE).sub(_masked, text)
+        text = _compiled(_KEY_SHAPES).sub(MASK, text) if _LONG_WORD.search(text) else text
     return text if len(command) <= MAX_COMMAND_CHARS else text[:MAX_COMMAND_CHARS] + "…"
 
 
@@ -145,7 +147,7 @@ def storable(text: str) -> str:
     return text if text.isprintable() else _UNSTORABLE.sub("\ufffd", text)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32_768)
 def _hints_in(word: str) -> tuple[str, ...]:
     """Return the hints that the word holds, or the key shapes if it has one of those, or nothing.
 
@@ -153,7 +155,9 @@ def _hints_in(word: str) -> tuple[str, ...]:
     """
     lowered = word.lower()
     found = tuple(hint for hint, search in _hints() if search(lowered)) if _SUSPECT.search(lowered) else ()
-    return found or ((_KEY_SHAPES,) if _LONG_WORD.search(word) and re.search(_KEY_SHAPES, word) else ())
+    return found or (
+        (_KEY_SHAPES,) if _LONG_WORD.search(word) and _compiled(_KEY_SHAPES).search(word) else ()
+    )
 
 
 @cache
