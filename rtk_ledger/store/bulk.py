@@ -1,9 +1,8 @@
 """Moves many rows as plain tuples, which is several times faster than through SQLAlchemy's own rows."""
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
-from functools import reduce
-from operator import iadd
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any, NamedTuple, Self, TypeVar
 
 from sqlalchemy import Connection, Select, Table
 
@@ -15,22 +14,44 @@ _IN_LIST = 900
 _ROWS_A_STATEMENT = 20
 
 
-def append(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
-    """Add rows that hold every column, in the table's order."""
-    cursor: Any = connection.connection.cursor()
-    if connection.dialect.name == "sqlite":
-        # Several rows to a statement save a fifth. OR FAIL spares each a journal; callers roll back whole.
-        rows, size = list(rows), _ROWS_A_STATEMENT
-        whole = len(rows) - len(rows) % size
-        groups: Iterator[list[Any]] = (reduce(iadd, rows[at : at + size], []) for at in range(0, whole, size))
-        insert, values = f"INSERT OR FAIL INTO {table.name} VALUES ", _values(connection, table.c)
-        if whole:
-            cursor.executemany(insert + ", ".join([values] * size), groups)
-        cursor.executemany(insert + values, rows[whole:])
+class Block(NamedTuple):
+    """Rows that hold every column, in the table's order. Binding values is dear, so those they share go once."""
+
+    rows: int
+    shared: dict[int, Any]  # by place, the columns that have one value throughout
+    values: list[Any]  # the others, row after row
+
+    @classmethod
+    def of(cls, rows: Iterable[Row]) -> Self:
+        if not (columns := list(zip(*rows, strict=True))):
+            return cls(0, {}, [])
+        count = len(columns[0])
+        # The first column is never shared, so that even a single row has values of its own.
+        shared = {at: each[0] for at, each in enumerate(columns) if at and each.count(each[0]) == count}
+        own = (each for at, each in enumerate(columns) if at not in shared)
+        return cls(count, shared, list(chain.from_iterable(zip(*own, strict=True))))
+
+
+def append(connection: Connection, table: Table, rows: Iterable[Row] | Block) -> None:
+    """Another process can make the block."""
+    count, shared, values = rows if isinstance(rows, Block) else Block.of(rows)
+    if not count:
         return
-    with cursor.copy(f"COPY {table.name} FROM STDIN") as copy:
-        for row in rows:
-            copy.write_row(row)
+    own, common = [at for at in range(len(table.c)) if at not in shared], list(shared.values())
+    names = ", ".join(f'"{table.c[at].name}"' for at in (*shared, *own))
+    cursor: Any = connection.connection.cursor()
+    if connection.dialect.name != "sqlite":
+        with cursor.copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
+            for at in range(0, len(values), len(own)):
+                copy.write_row(common + values[at : at + len(own)])
+        return
+    # Several rows to a statement save a fifth. OR FAIL spares each a journal; callers roll back whole.
+    insert = f"INSERT OR FAIL INTO {table.name} ({names}) SELECT {'?, ' * len(shared)}* FROM (VALUES {{}})"
+    whole = (count - count % _ROWS_A_STATEMENT) * len(own)
+    for size, start, end in ((_ROWS_A_STATEMENT, 0, whole), (1, whole, len(values))):
+        if starts := range(start, end, step := size * len(own)):
+            statement = insert.format(", ".join([_values(connection, own)] * size))
+            cursor.executemany(statement, (common + values[at : at + step] for at in starts))
 
 
 def upsert(connection: Connection, table: Table, rows: Iterable[Row], replace: Sequence[str] = ()) -> int:

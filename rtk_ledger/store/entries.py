@@ -14,7 +14,7 @@ from rtk_ledger.store.totals import TotalsChange
 
 
 class Prepared(NamedTuple):
-    entries: list[bulk.Row]
+    entries: bulk.Block
     notes: list[bulk.Row]
 
 
@@ -22,7 +22,7 @@ def prepare(host: str, entries: Iterable[list[Entry]]) -> Iterator[Prepared]:
     """The part of writing that needs no database, which another process can do."""
     for part, batch in enumerate(entries):
         rows = list(map(astuple, batch))
-        yield Prepared(rows, notes_of(host, part, rows))
+        yield Prepared(bulk.Block.of(rows), notes_of(host, part, rows))
 
 
 class EntryWriter:
@@ -68,7 +68,7 @@ class EntryWriter:
         for batch in batches:
             bulk.append(self._connection, tables.entries, batch.entries)
             bulk.append(self._connection, tables.entry_hours, batch.notes)
-            count += len(batch.entries)
+            count += batch.entries.rows
         bulk.append(self._connection, tables.usage, map(astuple, usage))
         self._totals.add(host, since_us, until_us)
         partition = (host, since_us // DAY, digest, int(received))
