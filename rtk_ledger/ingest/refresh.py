@@ -26,7 +26,7 @@ Progress = Callable[[str, float], None]
 Task = tuple[stale.Span, int]
 
 # Large enough to make commits cheap, small enough that another writer waits for seconds.
-_ENTRIES_A_COMMIT = 100_000
+_ENTRIES_A_COMMIT = 200_000
 # Most imports end sooner, and for them starting workers costs more than it saves.
 _ENTRIES_ALONE = 3000
 

@@ -50,7 +50,7 @@ def connect(url: URL) -> Engine:
 
 
 def _tune(connection: sqlite3.Connection, _: Any) -> None:
-    for pragma in ("synchronous = NORMAL", "cache_size = -8000", "journal_size_limit = 64000000"):
+    for pragma in ("synchronous = NORMAL", "cache_size = -8000", "journal_size_limit = 160000000"):
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -93,7 +93,7 @@ class TotalsChange:
         sums = ", ".join(f"{sign}sum({_COMPUTED.get(name, name)})" for name in MEASURES)
         statement = text(
             f"INSERT INTO staged SELECT {cube_of(*OPTIONAL)}, project, family, :day, {_DIMENSIONS}, {sums} "
-            f"FROM entries WHERE {_IN_RANGE} GROUP BY project, family, {_DIMENSIONS}"
+            f"FROM entries WHERE {_IN_RANGE} GROUP BY family, project, {_DIMENSIONS}"
         )
         staged = 0
         for day, first, last in self._days(since_us, until_us):
