@@ -3,8 +3,9 @@
 Only keys are selected, so that skipping and sorting stay within an index wherever the filter allows.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
+from itertools import chain
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -24,6 +25,8 @@ Query = Select[*tuple[Any, ...]]
 TRIED = 2000
 # Reading one entry by its key costs about as much as reading this many in the order of an index, or of the table.
 _COST_IN_INDEX, _COST_IN_TABLE = 10, 50
+# The entries of a rare filter are sought only on the days that the totals name.
+_FEW_DAYS = 20
 _KEY = tuple(entries.primary_key)
 
 
@@ -44,7 +47,7 @@ class Pager:
         """`days` counts the entries that the filter admits on each day."""
         all_tie = self._order.figure == "saved_tokens" and not (self._narrowed.gains or self._narrowed.losses)
         if self._order.figure and not all_tie:
-            return [row[1:] for row in self._by_figure(len(days), skip, limit)]
+            return [row[1:] for row in self._by_figure(days, skip, limit)]
         where = self._where
         # The counts say in which day a page begins, so the last page costs the same as the first.
         for day in () if self._search else sorted(days, reverse=self._order.descending):
@@ -53,7 +56,7 @@ class Pager:
                 break
             skip -= days[day]
         found: list[Key] = []
-        query, within = self._through(where)
+        query, within = self._through(where, days)
         query = query.limit(bindparam("wanted"))
         for start, end in within:
             found += self._rows(query, start=start, end=end, wanted=skip + limit - len(found))
@@ -61,19 +64,19 @@ class Pager:
                 break
         return found[skip:]
 
-    def _by_figure(self, days: int, skip: int, limit: int) -> list[Any]:
+    def _by_figure(self, days: Collection[str], skip: int, limit: int) -> list[Any]:
         narrowed, figure = self._narrowed, entries.c[self._order.figure]
         leading = self._sorted(
             narrowed.in_index(figure.name), figure + 0 if narrowed.holds_figures else figure
         )
         if narrowed.index_suffices:
             return self._rows(leading.offset(skip).limit(limit))
-        rest, within = self._through(self._where, figure + 0)
+        rest, within = self._through(self._where, days, figure + 0)
         share = 1.0
         if self._search:
             # The totals cannot count a search's matches, but the notes of the hours can show that they are few.
             within = list(within)
-            share = min(1.0, sum(end - start for start, end in within) / (days * DAY))
+            share = min(1.0, sum(end - start for start, end in within) / (len(days) * DAY))
         for count in self._tries(skip + limit, share):
             first = leading.with_only_columns(*_KEY).limit(count).subquery()
             among = [column == first.c[column.name] for column in _KEY]
@@ -99,7 +102,9 @@ class Pager:
                 yield count
                 count *= 5
 
-    def _through(self, where: Filter, *figure: ColumnElement[int]) -> tuple[Query, Iterable[Stretch]]:
+    def _through(
+        self, where: Filter, days: Collection[str], *figure: ColumnElement[int]
+    ) -> tuple[Query, Iterable[Stretch]]:
         """Return a query for the entries of a stretch, and the stretches to ask it for, in order."""
         narrowed = self._narrowed
         # The index of the losses is not in order of time, and would lose to the table if that could count.
@@ -109,7 +114,18 @@ class Pager:
         if narrowed.lookup.regression or narrowed.candidates < TRIED:
             # So few entries are read that one pass beats asking which hours hold them.
             return query, [period(self._ledger, where)]
-        return query, stretches(self._ledger, self._connection, where, self._search, self._order.descending)
+        periods, backwards = [where], self._order.descending
+        if len(days) <= _FEW_DAYS:
+            dates = sorted(map(date.fromisoformat, days), reverse=backwards)
+            periods = [
+                where.but(since=day, until=day)
+                for day in dates
+                if (where.since or day) <= day <= (where.until or day)
+            ]
+        each_period = (
+            stretches(self._ledger, self._connection, each, self._search, backwards) for each in periods
+        )
+        return query, chain.from_iterable(each_period)
 
     def _sorted(
         self,

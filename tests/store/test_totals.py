@@ -141,6 +141,7 @@ def test_whichever_index_serves_a_filter_the_page_is_the_same(db, monkeypatch):
         scatter(ledger, day, chance)
         for _ in range(200):
             monkeypatch.setattr(paging, "TRIED", chance.choice([0, 2000]))
+            monkeypatch.setattr(paging, "_FEW_DAYS", chance.choice([0, 20]))
             for cost in ("_COST_IN_INDEX", "_COST_IN_TABLE"):
                 monkeypatch.setattr(paging, cost, chance.choice([1, 50]))
             names = chance.sample(list(choices), chance.randint(1, 3))
