@@ -5,8 +5,10 @@ import shutil
 import sqlite3
 from contextlib import closing
 from datetime import datetime, timedelta
+from functools import cache
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from benchmarks.history import HISTORY, opened_history
 from benchmarks.workload import DAY, SECOND, per_day
@@ -19,22 +21,27 @@ _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d")
 _SESSION_SECONDS = 60
 
 
+@cache
+def _recording() -> tuple[dict[str, str], dict[str, list[Any]]]:
+    """Return its transcripts by their paths, and the rows of its history by table."""
+    logs = {str(path.relative_to(RECORDED)): path.read_text("utf-8") for path in RECORDED.rglob("*.jsonl")}
+    with closing(sqlite3.connect(f"file:{RECORDED / HISTORY}?immutable=1", uri=True)) as history:
+        names = "commands", "hook_decisions"
+        return logs, {name: history.execute(f"SELECT * FROM {name}").fetchall() for name in names}
+
+
 def write_copy(home: Path, number: int, start_ns: int) -> None:
-    with closing(sqlite3.connect(f"file:{RECORDED / HISTORY}?immutable=1", uri=True)) as recorded:
-        tables = {
-            name: recorded.execute(f"SELECT * FROM {name}").fetchall()
-            for name in ("commands", "hook_decisions")
-        }
+    logs, tables = _recording()
     shift = timedelta(seconds=(start_ns - parse_time(tables["commands"][0][1]) * 1000) // SECOND)
 
     def moved(text: str) -> str:
         text = _ID_END.sub(rf"\g<1>{number:06x}", text)
         return _TIME.sub(lambda time: (datetime.fromisoformat(time[0]) + shift).isoformat(), text)
 
-    for source in RECORDED.rglob("*.jsonl"):
-        path = home / moved(str(source.relative_to(RECORDED)))
+    for name, text in logs.items():
+        path = home / moved(name)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(moved(source.read_text("utf-8")), "utf-8")
+        path.write_text(moved(text), "utf-8")
     with opened_history(home) as history:
         for name, rows in tables.items():
             for _, *values in rows:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -29,11 +30,18 @@ class Accounts:
     """The groups of the calls that began in a stretch of time."""
 
     def __init__(self, since_us: int, until_us: int, evidence: HeldEvidence) -> None:
-        rows = chain.from_iterable(evidence.rows(since_us, until_us + LONGEST_CALL))
-        held: list[Record] = [*evidence.calls, *evidence.decisions, *rows]
-        self.records = {_id(each): each for each in held}
-        # Each call's records, and the rows that fit both it and another call.
-        self.groups = list(_groups(since_us, until_us, evidence))
+        self._since_us, self._until_us, self._evidence = since_us, until_us, evidence
+
+    @cached_property
+    def records(self) -> dict[_Id, Record]:
+        rows = chain.from_iterable(self._evidence.rows(self._since_us, self._until_us + LONGEST_CALL))
+        held: list[Record] = [*self._evidence.calls, *self._evidence.decisions, *rows]
+        return {_id(each): each for each in held}
+
+    @cached_property
+    def groups(self) -> list[tuple[set[_Id], set[_Id]]]:
+        """Each call's records, and the rows that fit both it and another call."""
+        return list(_groups(self._since_us, self._until_us, self._evidence))
 
     def tied_calls(self) -> set[_Id]:
         return {each for certain, tied in self.groups if tied for each in certain}

@@ -1,7 +1,7 @@
 """Finds the measurement that is an entry's own: the same command and directory, and rtk's same counts."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rtk_ledger.accounting.baseline import Baseline
 from rtk_ledger.records import Measurement, RtkRow
@@ -23,10 +23,13 @@ class Measurements:
         found = self._nearest(row, pipeline)
         return None if found and row.legacy and doubt_about(command_family(pipeline), legacy=True) else found
 
+    def alike(self, row: RtkRow) -> Sequence[Measurement]:
+        """Those with the row's counts and directory, whatever their command."""
+        return self._by_counts.get((row.input_tokens, row.output_tokens, row.project), ())
+
     def _nearest(self, row: RtkRow, pipeline: str) -> Measurement | None:
         """Of several that fit, the nearest in time saw the files most as they were."""
-        alike = self._by_counts.get((row.input_tokens, row.output_tokens, row.project), ())
-        same = (each for each in alike if _words(each.command) == _words(pipeline))
+        same = (each for each in self.alike(row) if _words(each.command) == _words(pipeline))
         return min(same, key=lambda each: abs(each.time_us - row.time_ns // 1000), default=None)
 
     def baseline(self, row: RtkRow, pipeline: str) -> Baseline | None:

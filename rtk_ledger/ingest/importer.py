@@ -146,26 +146,19 @@ class Importer:
 
     def _commit(self, due: list[tuple[Found, FileState]], pieces: list[Piece], home: Home) -> None:
         """Evidence and cursors go in together, so an import that dies at any point loses and doubles nothing."""
-        states: dict[int, FileState] = {}
-        for piece in pieces:
-            found, state = due[piece.file]
-            estimated = state.estimated or (piece.estimated and found.source.counts_tokens)
-            state = state._replace(fingerprint="", estimated=int(estimated))
-            if not piece.failed:
-                state = state._replace(cursor=piece.cursor, fingerprint=found.fingerprint * piece.last)
-            due[piece.file], states[piece.file] = (found, state), state
         labels = replace(self._labels, agent=due[pieces[0].file][1].label)
         with self._ledger.write() as connection:
             facts = [fact for piece in pieces for fact in piece.facts]
             rows = [row for piece in pieces for row in piece.rows]
             labels, elsewhere = self._hosts.settle(connection, labels, facts, rows)
-            for file in states if elsewhere else ():
-                states[file] = states[file]._replace(elsewhere=1)
-                due[file] = due[file][0], states[file]
             self.result.new += store_evidence(connection, labels, facts, rows)
-            save_states(connection, labels.host, list(states.values()))
+            for piece in pieces:
+                found, state = due[piece.file]
+                due[piece.file] = found, _after(piece, found, state, elsewhere)
+            states = [due[file][1] for file in dict.fromkeys(piece.file for piece in pieces)]
+            save_states(connection, labels.host, states)
             if labels.host_given:
-                take_over(connection, labels.host, list(states.values()))
+                take_over(connection, labels.host, states)
         self._finish([(due[piece.file], piece) for piece in pieces if piece.last], home)
         pieces.clear()
 
@@ -184,3 +177,12 @@ class Importer:
         if drained:
             with self._ledger.write() as connection:
                 drop_states(connection, self._labels.host, drained)
+
+
+def _after(piece: Piece, found: Found, state: FileState, elsewhere: bool) -> FileState:
+    """Return a file's state once this piece of it is stored."""
+    estimated = state.estimated or (piece.estimated and found.source.counts_tokens)
+    state = state._replace(estimated=int(estimated), elsewhere=int(state.elsewhere or elsewhere))
+    if piece.failed:
+        return state._replace(fingerprint="")
+    return state._replace(cursor=piece.cursor, fingerprint=found.fingerprint * piece.last)

@@ -1,6 +1,6 @@
 """Loads the vocabulary in another process while this one loads its libraries.
 
-The two take about as long, and together they are most of an import that has little to read.
+Together, the two are most of an import that has little to read.
 """
 
 import os

@@ -57,10 +57,10 @@ def _move_strays(connection: Connection, parting: Parting, times: set[int]) -> s
 
 def _share_measurements(connection: Connection, parting: Parting, rows: Sequence[RtkRow]) -> None:
     """They are copied, since rows that stay may rest on them too."""
-    counts = {(row.input_tokens, row.output_tokens, row.project) for row in rows}
-    held = load_facts(connection, "measurement", parting.source)
-    fitting = [each for each in held if (each.rtk_input, each.rtk_output, each.project) in counts]
-    save_facts(connection, parting.target, [pack(each, parting.target) for each in fitting])
+    held = Measurements(load_facts(connection, "measurement", parting.source))
+    save_facts(
+        connection, parting.target, [pack(each, parting.target) for row in rows for each in held.alike(row)]
+    )
 
 
 def _move_claim(connection: Connection, parting: Parting) -> None:

@@ -96,7 +96,12 @@ def test_a_history_alone_does_not_part_rows_from_their_calls(ledger, home):
     Transcript(home).call()
     History(home).run()
     import_home(ledger, home)
-    assert "--home" in importer(ledger, host="desk").file(History(home).path).advice
+    before = entries(ledger)
+    advice = importer(ledger, host="desk").file(History(home).path).advice
+    assert "laptop" in advice
+    assert "--home" in advice
+    assert entries(ledger) == before
+    assert len(before) == 1
     assert pick(entries(ledger), *FIGURES) == [OTHER]
 
 

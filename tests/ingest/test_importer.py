@@ -186,13 +186,3 @@ def test_the_command_names_a_broken_file_imports_the_rest_and_exits_1(home):
     assert "New: 1 agent call." in done.stdout
     assert cli("rebuild").stdout == "The ledger holds 1 entry.\n"
     assert [row["call_id"] for row in exported()] == ["session-1"]
-
-
-def test_a_history_alone_does_not_part_rows_from_their_calls(ledger, home):
-    History(home).run()
-    Transcript(home).call()
-    import_home(ledger, home)
-    before = entries(ledger)
-    assert "laptop" in importer(ledger, host="other").file(History(home).path).advice
-    assert entries(ledger) == before
-    assert len(before) == 1

@@ -8,11 +8,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from alembic import command
-from alembic.config import Config
 from sqlalchemy import MetaData, select
 
-from rtk_ledger.resources import resource
 from rtk_ledger.store import engine, schema
 from tests.builders import entries, fresh_entries, import_home
 from tests.support import RECORDINGS, open_ledger
@@ -41,9 +38,7 @@ def restore(dump, db, scratch):
         held = contents(connection)
     if path != db:
         with target.begin() as connection:
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", str(resource("migrations")))
-            command.upgrade(config, dump.stem)
+            schema.upgrade(connection, dump.stem)
             for table, rows in held.items():
                 if rows:
                     connection.execute(table.insert().values(rows))
